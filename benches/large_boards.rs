@@ -1,0 +1,32 @@
+//! Times the same sample of units at n = 24, 26 and 28, so that a change to the parity engine can
+//! be judged there in minutes. Criterion is not used: one sample already takes that long.
+//!
+//! `cargo bench --bench large_boards -- 26` runs one size.
+
+use queens::Counter;
+use std::time::Duration;
+
+#[cfg(feature = "cli")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const SAMPLES: usize = 16;
+
+fn main() -> Result<(), queens::Error> {
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !std::env::args().any(|word| word == "--bench") {
+        return Ok(());
+    }
+    let chosen: Vec<usize> = std::env::args().filter_map(|word| word.parse().ok()).collect();
+    for n in if chosen.is_empty() { vec![24, 26, 28] } else { chosen } {
+        let estimate = Counter::new(n).threads(1).estimate(SAMPLES, Duration::MAX)?;
+        println!(
+            "n = {n}: projected {:.4e} core seconds ± {:.0}%, longest unit {:.1} s, {} MiB",
+            estimate.core_time().as_secs_f64(),
+            100.0 * estimate.margin(),
+            estimate.wall_time(usize::MAX).as_secs_f64(),
+            estimate.bytes_per_thread() >> 20,
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! The command line's shape, and the options that several commands share.
+
+use crate::commands::{bench, check, construct, count, estimate, list, merge, status, verify};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand, ValueEnum};
+use queens::{Engine, Kernel};
+use std::ffi::OsString;
+use std::fmt::Display;
+
+#[derive(Parser)]
+#[command(
+    name = "queens",
+    version,
+    about = "Count, list and check N-Queens solutions, exactly and fast"
+)]
+#[command(override_usage = "queens <N> [OPTIONS]\n       queens <COMMAND>", after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  queens 18                   Count the solutions for 18 queens (short for `queens count 18`)
+  queens verify               Test this build against the published sequence
+  queens bench                See how this machine scales
+  queens estimate 26          What would n = 26 cost here?
+  queens list 8 --limit 1 --format grid
+
+Exit status: 0 success; 1 a check failed; 2 bad usage, bad input or an I/O error;
+128 + the signal when interrupted.";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Count the solutions for one size or a range
+    Count(count::Args),
+    /// Print the solutions in lexicographic order
+    List(list::Args),
+    /// Print one solution for a huge board, by formula
+    Construct(construct::Args),
+    /// Say whether boards are solutions
+    Check(check::Args),
+    /// Test every engine and kernel against the published values
+    Verify(verify::Args),
+    /// Time a count on more and more threads
+    Bench(bench::Args),
+    /// Time a sample of a count, to tell what all of it would cost
+    Estimate(estimate::Args),
+    /// Add up the checkpoints of a sharded count
+    Merge(merge::Args),
+    /// Show how far a checkpointed count is
+    Status(status::Args),
+    /// Print shell completions
+    #[command(after_help = "Examples:\n  source <(queens completions bash)")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    #[command(after_help = "Examples:\n  queens man | man -l -")]
+    Man,
+}
+
+pub fn parse() -> Result<Command, clap::Error> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    // Without a command's name, the command is `count`.
+    if let Some(first) = words.get(1).map(|word| word.to_string_lossy())
+        && !first.starts_with(char::is_alphabetic)
+        && !["-h", "--help", "-V", "--version"].contains(&&*first)
+    {
+        words.insert(1, "count".into());
+    }
+    Ok(Cli::try_parse_from(words)?.command)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum TableFormat {
+    Plain,
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Plain,
+    Json,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// From 1 to 4096 [default: RAYON_NUM_THREADS, else every core]
+    #[arg(id = "threads", short, long, value_name = "T", value_parser = thread_count, allow_negative_numbers = true)]
+    pub count: Option<usize>,
+}
+
+impl Threads {
+    /// The number given, or else the library's default.
+    pub fn resolve(&self) -> Result<usize, queens::Error> {
+        self.count.map_or_else(default_threads, Ok)
+    }
+}
+
+pub fn default_threads() -> Result<usize, queens::Error> {
+    Ok(queens::Counter::new(0).run()?.threads().unwrap_or(1))
+}
+
+#[derive(clap::Args)]
+pub struct KernelChoice {
+    /// The instruction set of the parity engine
+    #[arg(long, default_value = "auto", value_parser = one_of(&[Kernel::Auto, Kernel::Portable, Kernel::Avx2, Kernel::Avx512, Kernel::Neon]))]
+    pub kernel: Kernel,
+}
+
+#[derive(clap::Args)]
+pub struct EngineChoice {
+    /// The method; auto is parity for an empty board, and backtrack for others
+    #[arg(long, default_value = "auto", value_parser = one_of(&[Engine::Auto, Engine::Parity, Engine::Backtrack, Engine::Reference]))]
+    pub engine: Engine,
+}
+
+/// Accepts the names of some of a library enum's values.
+pub fn one_of<T>(values: &'static [T]) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Display + Send + Sync,
+{
+    PossibleValuesParser::new(values.iter().map(T::to_string)).try_map(|name| {
+        values.iter().copied().find(|value| value.to_string() == name).ok_or("no such name")
+    })
+}
+
+/// A whole number within limits.
+pub fn number(text: &str, least: usize, most: usize) -> Result<usize, String> {
+    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("expected a whole number from {least} to {most}"))
+}
+
+pub fn thread_count(text: &str) -> Result<usize, String> {
+    number(text, 1, 4096)
+}
+
+#[test]
+fn the_definitions_are_consistent() {
+    <Cli as clap::CommandFactory>::command().debug_assert();
+}

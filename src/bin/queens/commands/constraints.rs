@@ -1,0 +1,64 @@
+//! `--place` and `--board`.
+
+use crate::checker::{Square, find_clash};
+use crate::failure::{Outcome, bad_input};
+use crate::notation::{Input, read_one_board, read_squares};
+use crate::output::note;
+use queens::Board;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Constraints {
+    /// Queens that are already there: b4,d5 from the bottom left, or row:column as in 5:2,4:4
+    #[arg(long, value_name = "SQUARES")]
+    place: Vec<String>,
+
+    /// A grid in which Q is a queen, . is free and # is blocked; - reads standard input
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+}
+
+impl Constraints {
+    pub fn are_given(&self) -> bool {
+        !self.place.is_empty() || self.board.is_some()
+    }
+
+    /// The board of size `n`, or else of the file's size.
+    pub fn board(&self, n: Option<usize>) -> Outcome<Board> {
+        let drawing =
+            self.board.as_ref().map(|path| read_one_board(Input::open(path)?, n)).transpose()?;
+        let (size, mut queens, blocked) = match (drawing, n) {
+            (Some(drawing), _) => (drawing.size, drawing.queens, drawing.blocked),
+            (None, Some(n)) => (n, Vec::new(), Vec::new()),
+            (None, None) => return bad_input("give the size of the board, or --board FILE"),
+        };
+        let mut board = Board::new(size)?;
+        for text in &self.place {
+            queens.extend(
+                read_squares(text, size)
+                    .or_else(|problem| bad_input(format!("--place: {problem}")))?,
+            );
+        }
+        queens.sort_unstable();
+        queens.dedup();
+        note_if_hopeless(size, &queens, &blocked);
+        for (row, column) in queens {
+            board.place(row as usize, column as usize)?;
+        }
+        for (row, column) in blocked {
+            board.block(row as usize, column as usize)?;
+        }
+        Ok(board)
+    }
+}
+
+fn note_if_hopeless(size: usize, queens: &[Square], blocked: &[Square]) {
+    if let Some(clash) = find_clash(size, queens) {
+        note(format!("note: the given queens attack each other, so there is no solution: {clash}"));
+    } else if let Some((row, column)) = queens.iter().find(|queen| blocked.contains(queen)) {
+        let (row, column) = (row + 1, column + 1);
+        note(format!(
+            "note: the queen at {row}:{column} is on a blocked square, so there is no solution"
+        ));
+    }
+}

@@ -1,0 +1,14 @@
+//! One module for each command, and the parts that some of them share.
+
+pub mod bench;
+pub mod check;
+mod constraints;
+pub mod construct;
+pub mod count;
+pub mod estimate;
+pub mod list;
+pub mod manual;
+pub mod merge;
+pub mod status;
+mod totals;
+pub mod verify;

@@ -1,0 +1,202 @@
+//! `queens verify`
+
+mod trials;
+
+use crate::args::{ReportFormat, Threads};
+use crate::failure::{Failure, Outcome};
+use crate::human::plural;
+use crate::meter::Meter;
+use crate::notation::{Input, read_b_file};
+use crate::output::Output;
+use crate::published;
+use crate::sizes::{MAX_COUNT, Sizes};
+use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use trials::{Finding, Trials};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  queens verify
+  queens verify 0..21
+  queens verify 0..16 --against b000170.txt")]
+pub struct Args {
+    /// The sizes to test
+    #[arg(value_name = "A..B", default_value = "0..18", allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| Sizes::parse(text, MAX_COUNT))]
+    sizes: Sizes,
+
+    /// Take the expected counts from an OEIS b-file of A000170
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+
+    #[command(flatten)]
+    threads: Threads,
+
+    /// How to print the results
+    #[arg(long, value_enum, default_value = "plain")]
+    format: ReportFormat,
+
+    /// Show no progress
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Verdict {
+    Pass,
+    Fail,
+    /// The engines agree, but nothing says what they should agree on.
+    Unknown,
+}
+
+/// What was found at one size.
+struct Row {
+    n: usize,
+    expected: Option<u128>,
+    /// One for each trial; `None` where it dropped out.
+    findings: Vec<Option<Finding>>,
+}
+
+impl Row {
+    fn counts(&self) -> impl Iterator<Item = u128> {
+        self.findings.iter().filter_map(|finding| match finding {
+            Some(Finding::Count(count)) => Some(*count),
+            _ => None,
+        })
+    }
+
+    /// What is wrong with a finding, if anything.
+    fn fault(&self, finding: &Finding) -> Option<String> {
+        match (finding, self.expected, self.counts().next()) {
+            (Finding::Fault(fault), _, _) => Some(fault.clone()),
+            (Finding::Count(count), Some(expected), _) if *count != expected => {
+                Some(format!("counted {count}, but {expected} was expected"))
+            }
+            (Finding::Count(count), None, Some(first)) if *count != first => {
+                Some(format!("counted {count}, but another engine counted {first}"))
+            }
+            _ => None,
+        }
+    }
+
+    fn faults(&self, names: &[String]) -> Vec<String> {
+        let fault = |(name, finding): (&String, &Option<Finding>)| {
+            Some(format!("{name} {}", self.fault(finding.as_ref()?)?))
+        };
+        names.iter().zip(&self.findings).filter_map(fault).collect()
+    }
+
+    fn verdict(&self) -> Verdict {
+        if self.findings.iter().flatten().any(|finding| self.fault(finding).is_some()) {
+            Verdict::Fail
+        } else if self.expected.is_some() {
+            Verdict::Pass
+        } else {
+            Verdict::Unknown
+        }
+    }
+
+    fn marks(&self) -> impl Iterator<Item = Option<bool>> {
+        self.findings
+            .iter()
+            .map(|finding| finding.as_ref().map(|finding| self.fault(finding).is_none()))
+    }
+
+    fn to_plain(&self, names: &[String]) -> String {
+        let marks = self.marks().map(|mark| mark.map_or("-", |ok| if ok { "ok" } else { "WRONG" }));
+        let verdict = match self.verdict() {
+            Verdict::Pass => "pass",
+            Verdict::Fail => "FAIL",
+            Verdict::Unknown => "no expected value",
+        };
+        let count = self.counts().next().map_or("-".into(), |count| count.to_string());
+        table_line(&self.n.to_string(), &count, names, marks, verdict)
+    }
+
+    fn to_json(&self, names: &[String]) -> Value {
+        let checks: Map<String, Value> =
+            names.iter().cloned().zip(self.marks().map(Value::from)).collect();
+        json!({
+            "n": self.n,
+            "count": self.counts().next().map(|count| count.to_string()),
+            "expected": self.expected.map(|count| count.to_string()),
+            "result": format!("{:?}", self.verdict()).to_lowercase(),
+            "checks": checks,
+            "faults": self.faults(names),
+        })
+    }
+}
+
+fn table_line<'a>(
+    n: &str,
+    count: &str,
+    names: &[String],
+    cells: impl Iterator<Item = &'a str>,
+    verdict: &str,
+) -> String {
+    let cells =
+        names.iter().zip(cells).map(|(name, cell)| format!("{cell:<0$}  ", name.len().max(5)));
+    format!("{n:>2}  {count:>15}  {}{verdict}", cells.collect::<String>())
+}
+
+pub fn run(args: &Args, out: &Output) -> Outcome {
+    let expected: BTreeMap<usize, u128> = match &args.against {
+        Some(path) => read_b_file(Input::open(path)?)?,
+        None => (0..=MAX_COUNT).filter_map(|n| Some((n, published::ALL.get(n)?))).collect(),
+    };
+    let sizes = args.sizes.all();
+    let trials = Trials::new(*sizes.end(), args.threads.resolve()?, Meter::new(args.quiet)?);
+    let (names, plain) = (trials.names(), args.format == ReportFormat::Plain);
+    if plain {
+        out.line(table_line("n", "count", &names, names.iter().map(String::as_str), "result"))?;
+    }
+    let mut rows = Vec::new();
+    for n in sizes.clone() {
+        let row = Row { n, expected: expected.get(&n).copied(), findings: trials.run(n)? };
+        out.line(if plain { row.to_plain(&names) } else { row.to_json(&names).to_string() })?;
+        rows.push(row);
+    }
+    if plain {
+        out.line(format!("\n{}", trials::LEGEND))?;
+        let tally = |verdict: Verdict| rows.iter().filter(|row| row.verdict() == verdict).count();
+        let (passed, failed, unknown) =
+            (tally(Verdict::Pass), tally(Verdict::Fail), tally(Verdict::Unknown));
+        out.line(format!(
+            "Sizes: {passed} pass, {failed} fail, {unknown} have no expected value."
+        ))?;
+        let untested = expected.keys().filter(|n| !sizes.contains(n)).count();
+        if args.against.is_some() && untested > 0 {
+            out.line(format!(
+                "Not tested, being outside the range: {} of the file.",
+                plural(untested as u64, "value")
+            ))?;
+        }
+    }
+    conclude(&rows, &names)
+}
+
+fn conclude(rows: &[Row], names: &[String]) -> Outcome {
+    let first_fault = |row: &Row| Some(format!("n = {}: {}", row.n, row.faults(names).first()?));
+    let faults: Vec<String> = rows.iter().filter_map(first_fault).collect();
+    if faults.is_empty() { Ok(()) } else { Err(Failure::Check(faults.join("; "))) }
+}
+
+#[test]
+fn a_faulty_engine_fails_and_is_named_with_or_without_an_expected_value() {
+    let names = ["good".to_owned(), "faulty".to_owned()];
+    let row =
+        |expected, second| Row { n: 8, expected, findings: vec![Some(Finding::Count(92)), second] };
+    for (expected, finding) in [
+        (Some(92), Finding::Count(91)),
+        (None, Finding::Count(91)),
+        (Some(92), Finding::Fault("failed a spot check".into())),
+    ] {
+        let failure = conclude(&[row(expected, Some(finding))], &names).unwrap_err();
+        assert!(matches!(&failure, Failure::Check(text) if text.starts_with("n = 8: faulty ")));
+        assert_eq!(failure.report(), 1);
+    }
+    assert_eq!(row(Some(92), None).verdict(), Verdict::Pass);
+    assert_eq!(row(None, Some(Finding::Count(92))).verdict(), Verdict::Unknown);
+}

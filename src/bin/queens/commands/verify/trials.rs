@@ -1,0 +1,127 @@
+//! The things that `verify` runs at each size.
+
+use crate::failure::{Failure, Outcome};
+use crate::meter::Meter;
+use crate::published::{HALF_TURN, QUARTER_TURN, UNIQUE};
+use queens::{Counter, Engine, Kernel, Lister, Report};
+use std::ops::ControlFlow;
+
+pub const LEGEND: &str = "\
+The first columns are the kernels of the parity engine. unique: A002562, A032522 and A033148.
+list: the solutions that backtrack collects are those of reference, in the same order.
+-: left out, because it would take longer than all the rest.";
+
+pub enum Finding {
+    /// The number of solutions, still to be compared.
+    Count(u128),
+    /// The trial made its own comparison, and that held.
+    Agrees,
+    Fault(String),
+}
+
+#[derive(Clone, Copy)]
+enum Trial {
+    Parity(Kernel),
+    Backtrack,
+    Reference,
+    Unique,
+    List,
+}
+
+pub struct Trials {
+    /// Each with the largest size at which it runs.
+    trials: Vec<(Trial, usize)>,
+    threads: usize,
+    meter: Meter,
+}
+
+impl Trials {
+    pub fn new(largest: usize, threads: usize, meter: Meter) -> Self {
+        // A slow trial goes as far as is quick, or as takes no longer than the largest count.
+        let reach = |quick: usize, behind: usize| quick.max(largest.saturating_sub(behind));
+        let kernels = Kernel::available().into_iter().enumerate();
+        let mut trials: Vec<(Trial, usize)> = kernels
+            .map(|(i, kernel)| (Trial::Parity(kernel), if i == 0 { largest } else { reach(18, 2) }))
+            .collect();
+        trials.extend([
+            (Trial::Backtrack, reach(15, 5)),
+            (Trial::Reference, reach(12, 8)),
+            (Trial::Unique, largest),
+            (Trial::List, 12),
+        ]);
+        Trials { trials, threads, meter }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let name = |trial: Trial| match trial {
+            Trial::Parity(kernel) => kernel.to_string(),
+            Trial::Backtrack => "backtrack".into(),
+            Trial::Reference => "reference".into(),
+            Trial::Unique => "unique".into(),
+            Trial::List => "list".into(),
+        };
+        self.trials.iter().map(|&(trial, _)| name(trial)).collect()
+    }
+
+    pub fn run(&self, n: usize) -> Outcome<Vec<Option<Finding>>> {
+        // The first count also gives the counts up to symmetry.
+        let mut first_report: Option<Report> = None;
+        let mut findings = Vec::new();
+        for &(trial, reach) in &self.trials {
+            let counter = Counter::new(n).threads(self.threads).unique(findings.is_empty());
+            let mut count = |counter: Counter| -> Outcome<Finding> {
+                let report = self.meter.run(&format!("n = {n}"), counter)?;
+                let total = report.total().unwrap_or_default();
+                first_report.get_or_insert(report);
+                Ok(Finding::Count(total))
+            };
+            let finding = match trial {
+                _ if n > reach => None,
+                Trial::Parity(kernel) => Some(count(counter.kernel(kernel))),
+                Trial::Backtrack => Some(count(counter.engine(Engine::Backtrack))),
+                Trial::Reference => Some(count(counter.engine(Engine::Reference).threads(1))),
+                Trial::Unique => first_report.as_ref().map(|report| Ok(compare_symmetric(report))),
+                Trial::List => Some(self.compare_lists(n)),
+            };
+            findings.push(match finding.transpose() {
+                Err(Failure::Check(message)) => Some(Finding::Fault(format!("stopped: {message}"))),
+                outcome => outcome?,
+            });
+        }
+        Ok(findings)
+    }
+
+    fn compare_lists(&self, n: usize) -> Outcome<Finding> {
+        let mut expected = Lister::new(n).engine(Engine::Reference).solutions()?;
+        let flow =
+            Lister::new(n).threads(self.threads).for_each(|columns| match expected.next() {
+                Some(solution) if solution.columns() == columns => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
+            })?;
+        Ok(if flow.is_continue() && expected.next().is_none() {
+            Finding::Agrees
+        } else {
+            Finding::Fault("differs between backtrack and reference".into())
+        })
+    }
+}
+
+fn compare_symmetric(report: &Report) -> Finding {
+    let found = [
+        (UNIQUE, report.unique()),
+        (HALF_TURN, report.half_turn()),
+        (QUARTER_TURN, report.quarter_turn()),
+    ];
+    for (sequence, found) in found {
+        if let Some(published) = sequence.get(report.n())
+            && found != Some(published)
+        {
+            let found = found.map_or("nothing".into(), |found| found.to_string());
+            return Finding::Fault(format!(
+                "gave {found}, but OEIS {} has {published}",
+                sequence.id
+            ));
+        }
+    }
+    Finding::Agrees
+}

@@ -1,0 +1,42 @@
+//! OEIS b-files: a line `n value` for each term, and comments after `#`.
+
+use super::input::Input;
+use crate::failure::Outcome;
+use crate::human::excerpt;
+use std::collections::BTreeMap;
+
+pub fn read_b_file(mut input: Input) -> Outcome<BTreeMap<usize, u128>> {
+    let mut values = BTreeMap::new();
+    while let Some(line) = input.next_line()? {
+        let text = line.split('#').next().unwrap_or_default();
+        let is_separator = |c: char| c.is_whitespace() || ",;|\"".contains(c);
+        let words: Vec<&str> =
+            text.split(is_separator).filter(|word| !word.is_empty()).take(3).collect();
+        let Some(first) = words.first() else { continue };
+        // Above the first value, a line that starts with a word is a title or a header.
+        if values.is_empty() && first.starts_with(char::is_alphabetic) {
+            continue;
+        }
+        let term = match words[..] {
+            [n, value] => n.parse::<usize>().ok().zip(value.parse::<u128>().ok()),
+            _ => None,
+        };
+        let Some((n, value)) = term else {
+            let found = excerpt(text.trim());
+            return Err(input.fault(format!(
+                "expected a size and a count in plain digits, such as `8 92`, but found {found}"
+            )));
+        };
+        if let Some(earlier) = values.insert(n, value)
+            && earlier != value
+        {
+            return Err(
+                input.fault(format!("n = {n} is given as both {earlier} and {value}; remove one"))
+            );
+        }
+    }
+    if values.is_empty() {
+        return Err(input.file_fault("holds no values; a b-file has lines such as `8 92`"));
+    }
+    Ok(values)
+}

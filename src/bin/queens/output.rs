@@ -1,0 +1,121 @@
+//! Standard output and standard error, without panics.
+
+use crate::failure::{Failure, Outcome};
+use serde_json::Value;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+const BUFFER_BYTES: usize = 1 << 16;
+const FLUSH_EVERY: Duration = Duration::from_millis(50);
+
+/// Buffered standard output. A thread of its own flushes it, so that no result waits for the next
+/// one, and ends the program when the reader goes away, even in the middle of a long search.
+pub struct Output(Arc<Mutex<Vec<u8>>>);
+
+impl Output {
+    pub fn new() -> Self {
+        let buffer = Arc::new(Mutex::new(Vec::new()));
+        let shared = Output(Arc::clone(&buffer));
+        // Without this thread, output is only less prompt.
+        let _ = std::thread::Builder::new().spawn(move || shared.watch());
+        Output(buffer)
+    }
+
+    fn watch(&self) {
+        let mut closed = false;
+        loop {
+            std::thread::sleep(FLUSH_EVERY);
+            // Acting a round late lets a command that has written everything end by itself.
+            let outcome = if closed { Err(Failure::ClosedPipe) } else { Ok(()) };
+            let mut buffer = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Err(failure) = outcome.and_then(|()| drain(&mut buffer)) {
+                std::process::exit(failure.report().into());
+            }
+            closed = reader_has_gone();
+        }
+    }
+
+    /// Lets `write` append to the output.
+    pub fn with(&self, write: impl FnOnce(&mut Vec<u8>)) -> Outcome {
+        let mut buffer = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        write(&mut buffer);
+        if buffer.len() >= BUFFER_BYTES { drain(&mut buffer) } else { Ok(()) }
+    }
+
+    /// Writes a line at once.
+    pub fn line(&self, text: impl Display) -> Outcome {
+        self.with(|buffer| buffer.extend_from_slice(format!("{text}\n").as_bytes()))?;
+        self.flush()
+    }
+
+    /// Writes a flat JSON object as a row of CSV, after a row of its keys if it is the first.
+    pub fn csv_row(&self, object: &Value, first: bool) -> Outcome {
+        let fields = || object.as_object().into_iter().flatten();
+        if first {
+            self.line(fields().map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(","))?;
+        }
+        self.line(fields().map(|(_, value)| csv_field(value)).collect::<Vec<_>>().join(","))
+    }
+
+    pub fn flush(&self) -> Outcome {
+        drain(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+fn drain(buffer: &mut Vec<u8>) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(buffer).and_then(|()| stdout.flush());
+    buffer.clear();
+    written.map_err(write_failure)
+}
+
+pub fn write_failure(error: io::Error) -> Failure {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Failure::ClosedPipe,
+        _ => Failure::Input(format!("cannot write the output: {error}")),
+    }
+}
+
+#[cfg(unix)]
+fn reader_has_gone() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    poll(&mut watched, Some(&Timespec::default())).is_ok()
+        && watched[0].revents().contains(PollFlags::ERR)
+}
+
+#[cfg(not(unix))]
+fn reader_has_gone() -> bool {
+    false
+}
+
+fn csv_field(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => {
+            // A spreadsheet would take these for the start of a formula.
+            let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+            if text.contains([',', '"', '\n', '\r']) {
+                format!("\"{guard}{}\"", text.replace('"', "\"\""))
+            } else {
+                format!("{guard}{text}")
+            }
+        }
+        other => other.to_string(),
+    }
+}
+
+/// A line on standard error. If that is closed, there is nobody left to tell.
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+#[test]
+fn text_in_csv_stays_text() {
+    assert_eq!(csv_field(&"Xeon \"X\", 2 GHz".into()), "\"Xeon \"\"X\"\", 2 GHz\"");
+    assert_eq!(csv_field(&"=1+1".into()), "'=1+1");
+    assert_eq!(csv_field(&Value::Null), "");
+}

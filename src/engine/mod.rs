@@ -1,0 +1,39 @@
+//! The engines. They share no search code, so that each is a check on the others.
+
+pub(crate) mod backtrack;
+pub(crate) mod parity;
+pub(crate) mod reference;
+pub(crate) mod symmetric;
+
+use std::fmt;
+
+/// A method of counting or listing. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// `Parity` to count an empty board, and otherwise `Backtrack`.
+    #[default]
+    Auto,
+    /// The parity split: by far the fastest, but it only counts, and only empty boards.
+    Parity,
+    /// Parallel backtracking on bitmasks.
+    Backtrack,
+    /// Textbook backtracking on arrays, on one thread.
+    Reference,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Engine::Auto => "auto",
+            Engine::Parity => "parity",
+            Engine::Backtrack => "backtrack",
+            Engine::Reference => "reference",
+        })
+    }
+}
+
+/// Roughly the nodes in a backtracking search of an empty board, to guess its time by.
+fn search_nodes(n: usize) -> f64 {
+    (9..=n).fold(2000.0, |nodes, side| nodes * (0.41 * side as f64 + 0.1))
+}

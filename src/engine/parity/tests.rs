@@ -1,0 +1,120 @@
+use super::class::{Class, SIXTHS};
+use super::tile::Tile;
+use super::*;
+use std::collections::BTreeMap;
+
+fn solutions_by_light_queens(n: usize, ranking: Ranking) -> BTreeMap<usize, u128> {
+    let job = Parity::new(n, ranking, Backend::new(Kernel::Auto).unwrap());
+    let (mut worker, mut sixths) = (job.worker(), BTreeMap::new());
+    for unit in 0..job.units() {
+        *sixths.entry(job.plan.unit(unit).0.light_queens).or_default() +=
+            worker.run(unit, &Stop::default()).unwrap();
+    }
+    sixths.retain(|_, sixths: &mut u128| *sixths != 0);
+    assert!(sixths.values().all(|sixths| sixths.is_multiple_of(SIXTHS.into())));
+    sixths.into_iter().map(|(light, sixths)| (light, sixths / u128::from(SIXTHS))).collect()
+}
+
+#[test]
+fn each_class_has_the_known_number_of_solutions_in_both_plans() {
+    let mut known: BTreeMap<usize, BTreeMap<usize, u128>> = BTreeMap::new();
+    for line in include_str!("../../../tests/data/light-queens.tsv").lines() {
+        let numbers: Vec<usize> = line.split('\t').filter_map(|field| field.parse().ok()).collect();
+        if let [n @ ..=18, light, solutions] = numbers[..] {
+            // On an even board a class stands for its mirror image too.
+            let class = if n % 2 == 0 { light.min(n - light) } else { light };
+            *known.entry(n).or_default().entry(class).or_default() += solutions as u128;
+        }
+    }
+    assert_eq!(known.len(), 15);
+    for (n, expected) in known {
+        for ranking in [Ranking::Ascending, Ranking::Descending] {
+            assert_eq!(solutions_by_light_queens(n, ranking), expected, "n = {n}, {ranking:?}");
+        }
+    }
+}
+
+/// With every count taken as 1, the weights must add up to the number of ways to choose the lines.
+#[test]
+fn the_weights_cover_every_choice_of_lines_once_at_every_size() {
+    let choose = |n: usize, k: usize| (0..k).fold(1, |ways, i| ways * (n - i) / (i + 1)) as u128;
+    for (n, ranking) in (0..=32).flat_map(|n| [(n, Ranking::Ascending), (n, Ranking::Descending)]) {
+        for class in Class::all(n, ranking) {
+            let mut sixths = 0;
+            for u in 0..class.u.len() {
+                let (below, tied) =
+                    (class.odd_ties(u).start as u128, class.odd_ties(u).len() as u128);
+                for (ties, pairs) in
+                    [below * below, 2 * below * tied, tied * tied].into_iter().enumerate()
+                {
+                    sixths += pairs
+                        * (0..class.even_ties(u).end)
+                            .map(|p| u128::from(class.weight(u, p, ties)))
+                            .sum::<u128>();
+                }
+            }
+            let light = class.light_queens;
+            let cells =
+                (choose(n.div_ceil(2), light.div_ceil(2)) * choose(n / 2, light / 2)).pow(2);
+            let mirror_images = if n % 2 == 0 && 2 * light != n { 2 } else { 1 };
+            let cells_in_a_fold = if lines::is_folded(n) { 4 } else { 1 };
+            assert_eq!(
+                sixths * cells_in_a_fold,
+                u128::from(SIXTHS) * cells * mirror_images,
+                "n = {n}, {light} light"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_units_of_a_plan_hold_each_needed_cell_once() {
+    for (n, ranking) in (0..=27).flat_map(|n| [(n, Ranking::Ascending), (n, Ranking::Descending)]) {
+        let plan = Plan::new(n, ranking);
+        let (mut covered, mut tiles) = (0, std::collections::HashSet::new());
+        for (class, tile) in (0..plan.units()).map(|unit| plan.unit(unit)) {
+            assert!(tile.cells() > 0 && tile.p.len() <= 256 && tile.q.len() <= 256);
+            assert!(tiles.insert((
+                class.light_queens,
+                tile.u.start,
+                tile.v.start,
+                tile.p.start,
+                tile.q.start
+            )));
+            for u in tile.u.clone() {
+                let (evens, odds) = (class.even_ties(u).end, class.odd_ties(u).end);
+                let within = |ranks: &std::ops::Range<usize>, end: usize| {
+                    (ranks.start..ranks.end.min(end)).len() as u64
+                };
+                covered += within(&tile.v, odds) * within(&tile.p, evens) * within(&tile.q, odds);
+            }
+        }
+        let needed = |class: &Class| -> u64 {
+            (0..class.u.len())
+                .map(|u| class.even_ties(u).end as u64 * (class.odd_ties(u).end as u64).pow(2))
+                .sum()
+        };
+        assert_eq!(covered, Class::all(n, ranking).iter().map(needed).sum(), "n = {n}");
+    }
+}
+
+/// A released journal names units by number, so no change may move them. This pins format 1: it is
+/// a record of the format, and says nothing about whether counts are right.
+#[test]
+fn the_units_of_journal_format_1_stay_where_they_are() {
+    let mut hasher = crc32fast::Hasher::new();
+    for (n, ranking) in (0..=32).flat_map(|n| [(n, Ranking::Ascending), (n, Ranking::Descending)]) {
+        let plan = Plan::new(n, ranking);
+        hasher.update(&plan.units().to_le_bytes());
+        for unit in (0..plan.units()).step_by(plan.units().div_ceil(1000) as usize) {
+            let (class, Tile { u, v, p, q }) = plan.unit(unit);
+            let ends = [(&class.u, u), (&class.odd, v), (&class.even, p), (&class.odd, q)];
+            for set in
+                ends.into_iter().flat_map(|(sets, ranks)| [sets[ranks.start], sets[ranks.end - 1]])
+            {
+                hasher.update(&set.set.to_le_bytes());
+            }
+        }
+    }
+    assert_eq!(hasher.finalize(), 0);
+}

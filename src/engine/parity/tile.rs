@@ -1,0 +1,35 @@
+//! A box of cells within one class.
+
+use super::colour::Colour;
+use std::ops::Range;
+
+/// Ranks of the even rows `u`, odd rows `v`, even columns `p` and odd columns `q`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Tile {
+    pub u: Range<usize>,
+    pub v: Range<usize>,
+    pub p: Range<usize>,
+    pub q: Range<usize>,
+}
+
+impl Tile {
+    pub(super) fn cells(&self) -> u64 {
+        [&self.u, &self.v, &self.p, &self.q].iter().map(|ranks| ranks.len() as u64).product()
+    }
+
+    /// Two tiles that each have about half of one colour's lanes, unless there is just one group.
+    pub(super) fn halves(&self, colour: Colour) -> Option<[Tile; 2]> {
+        let (mut first, mut second) = (self.clone(), self.clone());
+        let (low, high) = match colour {
+            _ if self.u.len() > 1 => (&mut first.u, &mut second.u),
+            Colour::Light => (&mut first.p, &mut second.p),
+            Colour::Dark => (&mut first.q, &mut second.q),
+        };
+        if low.len() < 2 {
+            return None;
+        }
+        low.end = low.start.midpoint(low.end);
+        high.start = low.end;
+        Some([first, second])
+    }
+}

@@ -1,0 +1,111 @@
+//! The textbook solver: one queen a row, and three arrays that say which lines are taken.
+//! It is the oracle for the other engines, so it stays obvious.
+
+use crate::board::Board;
+use crate::work::{Halt, Job, Stop, Worker};
+
+/// A search that can pause after each solution. They come in lexicographic order.
+#[derive(Clone, Debug)]
+pub(crate) struct Solver {
+    n: usize,
+    /// For each row, the columns to try.
+    candidates: Vec<Vec<usize>>,
+    column_taken: Vec<bool>,
+    rising_taken: Vec<bool>,
+    falling_taken: Vec<bool>,
+    queens: Vec<usize>,
+    /// For each row with a queen, and for the next row, how many candidates have been tried.
+    tried: Vec<usize>,
+}
+
+impl Solver {
+    pub(crate) fn new(board: &Board) -> Self {
+        let n = board.size();
+        let given: Vec<(usize, usize)> = board.queens().collect();
+        let attacked = |row: usize, column: usize| {
+            given.iter().any(|&(r, c)| {
+                (r, c) != (row, column)
+                    && (r == row || c == column || r.abs_diff(row) == c.abs_diff(column))
+            })
+        };
+        let candidates: Vec<Vec<usize>> = (0..n)
+            .map(|row| (0..n).filter(|&c| !board.is_blocked(row, c) && !attacked(row, c)).collect())
+            .collect();
+        let hopeless = candidates.iter().any(Vec::is_empty);
+        Solver {
+            n,
+            candidates,
+            column_taken: vec![false; n],
+            rising_taken: vec![false; 2 * n],
+            falling_taken: vec![false; 2 * n],
+            queens: Vec::new(),
+            tried: if hopeless { vec![] } else { vec![0] },
+        }
+    }
+
+    /// The column of each row's queen in the next solution, unless `give_up` says so first.
+    pub(crate) fn next_solution(&mut self, give_up: impl Fn() -> bool) -> Option<&[usize]> {
+        while let Some(&tried) = self.tried.last()
+            && !give_up()
+        {
+            let row = self.queens.len();
+            self.tried[row] += 1;
+            if row == self.n && tried == 0 {
+                return Some(&self.queens);
+            }
+            match self.candidates.get(row).and_then(|columns| columns.get(tried)) {
+                Some(&column) if self.is_free(row, column) => {
+                    self.mark(row, column, true);
+                    self.queens.push(column);
+                    self.tried.push(0);
+                }
+                Some(_) => {}
+                None => {
+                    self.tried.pop();
+                    if let Some(column) = self.queens.pop() {
+                        self.mark(row - 1, column, false);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn is_free(&self, row: usize, column: usize) -> bool {
+        !self.column_taken[column]
+            && !self.rising_taken[row + column]
+            && !self.falling_taken[column + self.n - 1 - row]
+    }
+
+    fn mark(&mut self, row: usize, column: usize, taken: bool) {
+        self.column_taken[column] = taken;
+        self.rising_taken[row + column] = taken;
+        self.falling_taken[column + self.n - 1 - row] = taken;
+    }
+}
+
+/// Counting as a job, with a unit for each column of the first row so that progress shows.
+pub(crate) struct Reference(pub Solver);
+
+impl Job for Reference {
+    fn units(&self) -> u64 {
+        self.0.candidates.first().map_or(1, Vec::len) as u64
+    }
+
+    fn nominal_seconds(&self, _unit: u64) -> f64 {
+        super::search_nodes(self.0.n) * 60e-9 / self.units() as f64
+    }
+
+    fn worker(&self) -> Box<dyn Worker + '_> {
+        Box::new(|unit: u64, stop: &Stop| -> Result<u128, Halt> {
+            let (mut solver, mut count) = (self.0.clone(), 0);
+            if let Some(first_row) = solver.candidates.first_mut() {
+                *first_row = vec![first_row[unit as usize]];
+            }
+            while solver.next_solution(|| stop.is_set()).is_some() {
+                count += 1;
+            }
+            stop.check().map(|()| count)
+        })
+    }
+}

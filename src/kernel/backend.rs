@@ -1,0 +1,105 @@
+//! Choosing an instruction set at run time.
+
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+use super::neon::Neon;
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
+use super::{portable::Portable, simd::Simd};
+use std::fmt;
+
+/// The instruction set that the parity engine counts with. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kernel {
+    /// The fastest that this processor supports.
+    #[default]
+    Auto,
+    /// Plain Rust, for any processor.
+    Portable,
+    /// x86-64 with AVX2 and BMI2.
+    Avx2,
+    /// x86-64 with AVX-512 F, BW, DQ and VL.
+    Avx512,
+    /// 64-bit Arm.
+    Neon,
+}
+
+impl Kernel {
+    /// The kernels that this processor can run, fastest first.
+    pub fn available() -> Vec<Kernel> {
+        [Kernel::Avx512, Kernel::Avx2, Kernel::Neon, Kernel::Portable]
+            .into_iter()
+            .filter(|&kernel| Backend::new(kernel).is_some())
+            .collect()
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Kernel::Auto => "auto",
+            Kernel::Portable => "portable",
+            Kernel::Avx2 => "avx2",
+            Kernel::Avx512 => "avx512",
+            Kernel::Neon => "neon",
+        })
+    }
+}
+
+/// Code that is generic over the instruction set, waiting to be given one.
+pub(crate) trait WithSimd {
+    type Output;
+    fn with<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+/// A kernel that this processor is known to support.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Backend {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(Neon),
+}
+
+impl Backend {
+    pub(crate) fn new(kernel: Kernel) -> Option<Self> {
+        match kernel {
+            Kernel::Auto => Kernel::available().into_iter().find_map(Self::new),
+            Kernel::Portable => Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2 => Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512 => Avx512::detect().map(Self::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Kernel::Neon => Neon::detect().map(Self::Neon),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn kernel(self) -> Kernel {
+        match self {
+            Self::Portable => Kernel::Portable,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Kernel::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => Kernel::Avx512,
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(_) => Kernel::Neon,
+        }
+    }
+
+    pub(crate) fn dispatch<T: WithSimd>(self, task: T) -> T::Output {
+        match self {
+            Self::Portable => task.with(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(simd) => task.with(simd),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => task.with(simd),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(simd) => task.with(simd),
+        }
+    }
+}

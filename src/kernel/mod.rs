@@ -1,0 +1,43 @@
+//! Counting disjoint pairs of small sets. The kernel knows nothing of chess.
+//!
+//! There are up to 64 *resources*. A *lane* is any set of them. A *query* picks one choice in each
+//! slot of a [`Menu`], and each choice takes two resources. Lanes and queries come in groups, and
+//!
+//! ```text
+//! table[lane group][query group] = the number of (lane, query) pairs that share no resource
+//! ```
+//!
+//! `tree` sorts the lanes into bit-sliced blocks. `matcher` filters the queries down that tree.
+//! At a block, `lookup` turns a query into the set of lanes that it misses, and `planes` or `hits`
+//! adds those sets to the `table`.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod backend;
+mod hits;
+mod lookup;
+mod matcher;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+mod planes;
+mod portable;
+mod query;
+mod simd;
+mod table;
+#[cfg(test)]
+pub(crate) mod tests;
+mod tree;
+mod word_list;
+
+pub use backend::Kernel;
+pub(crate) use backend::{Backend, WithSimd};
+pub(crate) use matcher::{Matcher, Tally};
+pub(crate) use query::{MAX_QUERY_GROUPS, Menu, group_bits};
+pub(crate) use simd::Simd;
+pub(crate) use table::Table;
+pub(crate) use tree::Tree;
+pub(crate) use word_list::WordList;

@@ -1,0 +1,294 @@
+//! The counts for each lane group (a row) and query group (a column).
+//!
+//! A cell is a byte that stays below 128, which keeps the table in cache. When one reaches 128,
+//! its whole vector is moved into 64-bit cells. So the table is exact whatever it holds.
+
+use super::simd::{Simd, unroll, words};
+use std::ops::Range;
+
+pub(crate) struct Table<S: Simd> {
+    simd: S,
+    /// Rows and columns in each layer, rounded up to whole stripes of `Simd::BYTES`.
+    layer_rows: usize,
+    stripes: usize,
+    /// Rows in all layers together.
+    rows: usize,
+    /// Vector `stripe * rows + row`.
+    narrow: Vec<S::Vector>,
+    wide: Wide,
+    /// Room for [`Stripe`] to set rows aside in.
+    full: Vec<(S::Vector, usize)>,
+}
+
+/// What was moved out of the byte cells.
+#[derive(Default)]
+struct Wide {
+    /// For each vector, where its wide cells end, or 0 if it has none.
+    ends: Vec<u32>,
+    cells: Vec<u64>,
+}
+
+impl Wide {
+    #[inline(always)]
+    fn absorb<S: Simd>(&mut self, simd: S, vector: usize, narrow: &mut S::Vector) {
+        let bytes = std::mem::replace(narrow, simd.zero());
+        if self.ends[vector] == 0 {
+            self.cells.resize(self.cells.len() + S::BYTES, 0);
+            self.ends[vector] = self.cells.len() as u32;
+        }
+        let cells = &mut self.cells[self.ends[vector] as usize - S::BYTES..][..S::BYTES];
+        for (cell, &byte) in cells.iter_mut().zip(bytemuck::bytes_of(&bytes)) {
+            *cell += u64::from(byte);
+        }
+    }
+
+    #[inline(always)]
+    fn get<S: Simd>(&self, vector: usize) -> Option<&[u64]> {
+        let end = self.ends[vector] as usize;
+        (end != 0).then(|| &self.cells[end - S::BYTES..end])
+    }
+}
+
+impl<S: Simd> Table<S> {
+    pub(crate) fn new(simd: S) -> Self {
+        let full = vec![(simd.zero(), 0); S::BITS];
+        Table {
+            simd,
+            full,
+            layer_rows: 0,
+            stripes: 0,
+            rows: 0,
+            narrow: vec![],
+            wide: Wide::default(),
+        }
+    }
+
+    /// The lane group that is row `row` of layer `layer`, when each layer has `rows` rows.
+    pub(crate) fn lane_group(layer: usize, rows: usize, row: usize) -> u16 {
+        let group = layer * rows.next_multiple_of(S::BYTES) + row;
+        u16::try_from(group).expect("tiles are cut to fit 16-bit lane groups")
+    }
+
+    /// Becomes `layers` tables of zeros, one above the other.
+    pub(crate) fn reset(&mut self, layers: usize, rows: usize, columns: usize) {
+        self.layer_rows = rows.next_multiple_of(S::BYTES);
+        self.stripes = columns.div_ceil(S::BYTES);
+        self.rows = layers * self.layer_rows;
+        self.narrow.resize(self.stripes * self.rows, self.simd.zero());
+        bytemuck::fill_zeroes(&mut self.narrow);
+        self.wide.ends.clear();
+        self.wide.ends.resize(self.narrow.len(), 0);
+        self.wide.cells.clear();
+    }
+
+    #[inline(always)]
+    fn vector_at(&self, layer: usize, row: usize, stripe: usize) -> usize {
+        stripe * self.rows + layer * self.layer_rows + row
+    }
+
+    #[inline(always)]
+    fn byte(&self, layer: usize, row: usize, column: usize) -> u8 {
+        let vector = &self.narrow[self.vector_at(layer, row, column / S::BYTES)];
+        bytemuck::bytes_of(vector)[column % S::BYTES]
+    }
+
+    #[inline(always)]
+    pub(crate) fn cell(&self, layer: usize, row: usize, column: usize) -> u64 {
+        let wide = self.wide.get::<S>(self.vector_at(layer, row, column / S::BYTES));
+        u64::from(self.byte(layer, row, column)) + wide.map_or(0, |cells| cells[column % S::BYTES])
+    }
+
+    /// Lets `add` make up to `Simd::BITS` additions to the rows of one stripe.
+    #[inline(always)]
+    pub(super) fn add_to_stripe(&mut self, stripe: usize, add: impl FnOnce(&mut Stripe<'_, S>)) {
+        let (simd, first) = (self.simd, stripe * self.rows);
+        let rows = &mut self.narrow[first..first + self.rows];
+        let mut stripe = Stripe { simd, rows, full: &mut self.full, full_len: 0 };
+        add(&mut stripe);
+        for (bytes, row) in &mut stripe.full[..stripe.full_len] {
+            self.wide.absorb(simd, first + *row, bytes);
+        }
+    }
+
+    /// Gives a cell of the first layer a value that would take too long to count up to.
+    #[cfg(test)]
+    pub(crate) fn set_wide(&mut self, row: usize, column: usize, value: u64) {
+        let vector = self.vector_at(0, row, column / S::BYTES);
+        self.wide.absorb(self.simd, vector, &mut self.narrow[vector]);
+        self.wide.cells[self.wide.ends[vector] as usize - S::BYTES + column % S::BYTES] = value;
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.narrow.capacity() * S::BYTES + self.wide.cells.capacity() * size_of::<u64>()
+    }
+
+    /// The position of a cell, for [`Self::add_to_cells`].
+    #[inline(always)]
+    pub(super) fn locate(&self, lane_group: u16, query_group: u8) -> u32 {
+        let column = usize::from(query_group);
+        let vector = column / S::BYTES * self.rows + usize::from(lane_group);
+        (vector * S::BYTES + column % S::BYTES) as u32
+    }
+
+    /// `amount` must be at most 128.
+    #[inline(always)]
+    pub(super) fn add_to_cells(&mut self, cells: &[u32], amount: u8) {
+        let (simd, narrow, wide) = (self.simd, &mut self.narrow[..], &mut self.wide);
+        for &cell in cells {
+            let byte = &mut bytemuck::cast_slice_mut::<_, u8>(narrow)[cell as usize];
+            *byte += amount;
+            if *byte >= 128 {
+                let vector = cell as usize / S::BYTES;
+                let (wide, narrow) = (&mut *wide, &mut narrow[vector]);
+                simd.run(
+                    #[inline(always)]
+                    move || wide.absorb(simd, vector, narrow),
+                );
+            }
+        }
+    }
+
+    /// Adds `amount`, at most 128, for each of `lanes`.
+    #[inline(always)]
+    pub(super) fn add_to_lanes(
+        &mut self,
+        lanes: S::Vector,
+        lane_groups: &[u16],
+        query_group: u8,
+        amount: u8,
+    ) {
+        let mut occupied = self.simd.disjoint_words(lanes, lanes) ^ S::ALL_WORDS;
+        while occupied != 0 {
+            let index = occupied.trailing_zeros() as usize % S::WORDS;
+            occupied &= occupied - 1;
+            let mut word = words(&lanes)[index];
+            while word != 0 {
+                let lane = 64 * index + word.trailing_zeros() as usize;
+                word &= word - 1;
+                self.add_to_cells(&[self.locate(lane_groups[lane], query_group)], amount);
+            }
+        }
+    }
+
+    /// Within one layer, sets `sums[i]` to the sum of `self[i][j] * other[j][i]` for `j` in `columns`.
+    pub(crate) fn multiply_rows(
+        &self,
+        other: &Self,
+        layer: usize,
+        columns: Range<usize>,
+        sums: &mut [u128],
+    ) {
+        // A 32-bit partial sum gains less than 2^16 from each stripe.
+        assert!(self.stripes <= 1 << 16);
+        sums.fill(0);
+        if columns.is_empty() {
+            return;
+        }
+        self.simd.run(
+            #[inline(always)]
+            || self.multiply_bytes(other, layer, &columns, sums),
+        );
+        // (byte + wide) * (byte' + wide') = byte * byte' + wide * (byte' + wide') + byte * wide'
+        let rows = 0..sums.len();
+        self.for_each_wide(layer, &rows, &columns, |i, j, wide| {
+            sums[i] += u128::from(wide) * u128::from(other.cell(layer, j, i));
+        });
+        other.for_each_wide(layer, &columns, &rows, |j, i, wide| {
+            sums[i] += u128::from(wide) * u128::from(self.byte(layer, i, j));
+        });
+    }
+
+    #[inline(always)]
+    fn multiply_bytes(
+        &self,
+        other: &Self,
+        layer: usize,
+        columns: &Range<usize>,
+        sums: &mut [u128],
+    ) {
+        let simd = self.simd;
+        for (chunk, sums) in sums.chunks_mut(16).enumerate() {
+            let first_row = 16 * chunk;
+            let mut partial = [simd.zero(); 16];
+            for (stripe, offsets) in stripes::<S>(columns) {
+                let mut wanted = simd.zero();
+                bytemuck::bytes_of_mut(&mut wanted)[offsets].fill(u8::MAX);
+                let square = other.vector_at(layer, stripe * S::BYTES, first_row / S::BYTES);
+                let theirs = simd.transpose(&other.narrow[square..], chunk);
+                let ours = &self.narrow[self.vector_at(layer, first_row, stripe)..][..16];
+                unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
+                    let products = simd.multiply_bytes(simd.and(ours[i], wanted), theirs[i]);
+                    partial[i] = simd.add(partial[i], products);
+                });
+            }
+            for (sum, partial) in sums.iter_mut().zip(&partial) {
+                let parts: &[u32] = bytemuck::cast_slice(std::slice::from_ref(partial));
+                *sum = parts.iter().map(|&part| u64::from(part)).sum::<u64>().into();
+            }
+        }
+    }
+
+    /// Visits the row, column and value of each wide cell in part of a layer.
+    fn for_each_wide(
+        &self,
+        layer: usize,
+        rows: &Range<usize>,
+        columns: &Range<usize>,
+        mut visit: impl FnMut(usize, usize, u64),
+    ) {
+        if self.wide.cells.is_empty() {
+            return;
+        }
+        for (stripe, offsets) in stripes::<S>(columns) {
+            for row in rows.clone() {
+                if let Some(cells) = self.wide.get::<S>(self.vector_at(layer, row, stripe)) {
+                    for offset in offsets.clone() {
+                        visit(row, stripe * S::BYTES + offset, cells[offset]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The stripes that `columns` meets, each with the part of it that is met.
+#[inline(always)]
+fn stripes<S: Simd>(columns: &Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+    (columns.start / S::BYTES..columns.end.div_ceil(S::BYTES)).map(|stripe| {
+        let first = stripe * S::BYTES;
+        (stripe, columns.start.saturating_sub(first)..(columns.end - first).min(S::BYTES))
+    })
+}
+
+/// Adds to `Simd::BYTES` neighbouring columns at once.
+pub(super) struct Stripe<'a, S: Simd> {
+    simd: S,
+    rows: &'a mut [S::Vector],
+    /// Rows that reached 128, set aside to be widened later. Widening them at once would take a
+    /// call, and the caller's vectors would then have to leave their registers.
+    full: &'a mut [(S::Vector, usize)],
+    full_len: usize,
+}
+
+impl<S: Simd> Stripe<'_, S> {
+    /// Adds `counts[i]` to row `lane_groups[i * step]`. Each count must be at most 16, so that all
+    /// eight fit in a byte that is below 128.
+    #[inline(always)]
+    pub(super) fn add(&mut self, lane_groups: &[u16], step: usize, counts: [S::Vector; 8]) {
+        let (simd, mut seen) = (self.simd, self.simd.zero());
+        unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
+            let row = &mut self.rows[usize::from(lane_groups[i * step])];
+            *row = simd.add(*row, counts[i]);
+            seen = simd.or(seen, *row);
+        });
+        if simd.has_high_byte(seen) {
+            for row in lane_groups.iter().step_by(step).take(8).map(|&row| usize::from(row)) {
+                if simd.has_high_byte(self.rows[row]) {
+                    let bytes = std::mem::replace(&mut self.rows[row], simd.zero());
+                    self.full[self.full_len] = (bytes, row);
+                    self.full_len += 1;
+                }
+            }
+        }
+    }
+}

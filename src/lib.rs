@@ -1,0 +1,42 @@
+//! Exact N-Queens counts, fast.
+//!
+//! Q(n) is the number of ways to place n queens on an n×n board so that no two attack each other
+//! ([OEIS A000170](https://oeis.org/A000170)).
+//!
+//! ```
+//! assert_eq!(queens::count(14)?, 365_596);
+//!
+//! for solution in queens::solutions(8)?.take(3) {
+//!     println!("{:?}", solution.columns());
+//! }
+//! # Ok::<(), queens::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | choose threads or an engine, follow progress, cancel, checkpoint, or count a shard | [`Counter`] |
+//! | add up shards | [`merge`] |
+//! | learn what a count will cost | [`Counter::estimate`] |
+//! | list or collect in parallel | [`Lister`] |
+//! | start from given queens or blocked squares | [`Board`] |
+//!
+//! Rows and columns count from 0. The library never prints, and runs on its own rayon pools.
+//! Turn off the default `cli` feature to leave out the command line's dependencies.
+
+mod board;
+mod count;
+mod engine;
+mod error;
+mod kernel;
+mod list;
+mod report;
+mod work;
+
+pub use board::Board;
+pub use count::{Counter, count};
+pub use engine::Engine;
+pub use error::Error;
+pub use kernel::Kernel;
+pub use list::{Lister, Solution, Solutions, solutions};
+pub use report::{Report, merge};
+pub use work::{Estimate, Progress};

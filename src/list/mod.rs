@@ -1,0 +1,195 @@
+//! The solutions themselves, in lexicographic order.
+
+mod parallel;
+mod symmetry;
+
+use crate::board::Board;
+use crate::engine::Engine;
+use crate::engine::backtrack::{Rows, Search};
+use crate::engine::reference::Solver;
+use crate::error::Error;
+use crate::work::thread_count;
+use std::iter::FusedIterator;
+use std::ops::ControlFlow;
+
+/// The solutions for `n` queens, from 0 to 64, found lazily on the calling thread.
+///
+/// ```
+/// let first = queens::solutions(8)?.next().unwrap();
+/// assert_eq!(first.columns(), [0, 4, 7, 5, 2, 6, 1, 3]);
+/// # Ok::<(), queens::Error>(())
+/// ```
+///
+/// # Errors
+/// If `n` is more than 64.
+pub fn solutions(n: usize) -> Result<Solutions, Error> {
+    Lister::new(n).solutions()
+}
+
+/// One way to place the queens.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Solution(Box<[u8]>);
+
+impl Solution {
+    /// The column of each row's queen, from 0, starting with the top row.
+    pub fn columns(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// A listing with options. Every way to run it gives the same solutions in the same order.
+///
+/// ```
+/// let classes = queens::Lister::new(8).unique(true).threads(2).collect(1 << 20)?;
+/// assert_eq!(classes.len(), 12);
+/// # Ok::<(), queens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a lister does nothing until it is run"]
+pub struct Lister {
+    n: usize,
+    board: Option<Board>,
+    engine: Engine,
+    threads: Option<usize>,
+    unique: bool,
+}
+
+impl Lister {
+    /// Lists an empty board of size `n`, from 0 to 64.
+    pub fn new(n: usize) -> Self {
+        Lister { n, board: None, engine: Engine::Auto, threads: None, unique: false }
+    }
+
+    /// Lists the ways to complete a board.
+    pub fn for_board(board: Board) -> Self {
+        Lister { n: board.size(), board: Some(board), ..Self::new(0) }
+    }
+
+    /// Chooses the method. The parity engine cannot list.
+    pub fn engine(self, engine: Engine) -> Self {
+        Lister { engine, ..self }
+    }
+
+    /// Uses 1 to 4096 threads. The default is `RAYON_NUM_THREADS`, or else every core.
+    pub fn threads(self, threads: usize) -> Self {
+        Lister { threads: Some(threads), ..self }
+    }
+
+    /// Keeps only the lowest solution of each class under rotation and reflection.
+    pub fn unique(self, unique: bool) -> Self {
+        Lister { unique, ..self }
+    }
+
+    /// A lazy iterator that searches on the calling thread.
+    ///
+    /// # Errors
+    /// If an option is out of range, or the engine cannot honour it.
+    pub fn solutions(&self) -> Result<Solutions, Error> {
+        let board = self.checked_board()?;
+        let source = match self.engine {
+            Engine::Reference => Source::Reference(Solver::new(&board)),
+            _ => Source::Backtrack(Search::new(&Rows::new(&board), self.n)),
+        };
+        Ok(Solutions { source, unique: self.unique })
+    }
+
+    /// Searches in parallel, and gives `visit` the columns of each solution in order, on the
+    /// calling thread, until it breaks. Memory stays bounded however slow `visit` is.
+    ///
+    /// # Errors
+    /// If an option is out of range, or the engine cannot honour it.
+    pub fn for_each<B>(
+        &self,
+        mut visit: impl FnMut(&[u8]) -> ControlFlow<B>,
+    ) -> Result<ControlFlow<B>, Error> {
+        let board = self.checked_board()?;
+        if self.engine == Engine::Reference || self.n == 0 {
+            return Ok(self.solutions()?.try_for_each(|solution| visit(solution.columns())));
+        }
+        parallel::for_each(&Rows::new(&board), self.unique, thread_count(self.threads)?, visit)
+    }
+
+    /// Collects every solution in parallel, in at most about `max_bytes` of memory.
+    ///
+    /// # Errors
+    /// [`Error::Resources`] if they do not fit, which for an empty board is known at once.
+    /// Otherwise as [`for_each`](Self::for_each).
+    pub fn collect(&self, max_bytes: usize) -> Result<Vec<Solution>, Error> {
+        let room = max_bytes / (size_of::<Solution>() + self.n.next_multiple_of(16));
+        let too_many = || {
+            Error::Resources(format!(
+                "the solutions for n = {} do not fit in {max_bytes} bytes; iterate over them instead",
+                self.n
+            ))
+        };
+        if self.checked_board()?.is_empty() && self.fewest_solutions()? > room as u128 {
+            return Err(too_many());
+        }
+        let mut all = Vec::new();
+        let flow = self.for_each(|columns| {
+            if all.len() == room || all.try_reserve(1).is_err() {
+                return ControlFlow::Break(());
+            }
+            all.push(Solution(columns.into()));
+            ControlFlow::Continue(())
+        })?;
+        if flow.is_break() { Err(too_many()) } else { Ok(all) }
+    }
+
+    /// A quick lower bound for an empty board. From n = 17 on, each size has over 6 times as many.
+    fn fewest_solutions(&self) -> Result<u128, Error> {
+        let counted = self.n.min(17);
+        let all = crate::Counter::new(counted).threads(1).run()?.total().unwrap_or(0);
+        let all = all.saturating_mul(6u128.saturating_pow((self.n - counted) as u32));
+        Ok(if self.unique { all / 8 } else { all })
+    }
+
+    fn checked_board(&self) -> Result<Board, Error> {
+        let board = self.board.clone().map_or_else(|| Board::new(self.n), Ok)?;
+        let conflict = if self.engine == Engine::Parity {
+            "the parity engine only counts; list with the backtrack engine"
+        } else if self.engine == Engine::Reference
+            && self.threads.is_some_and(|threads| threads != 1)
+        {
+            "the reference engine runs on one thread; use the backtrack engine for more"
+        } else if self.unique && !board.is_empty() {
+            "a board with given or blocked squares has no classes under symmetry; drop one or the other"
+        } else {
+            return Ok(board);
+        };
+        Err(Error::Invalid(conflict.into()))
+    }
+}
+
+/// An iterator over solutions, in lexicographic order.
+#[derive(Clone, Debug)]
+pub struct Solutions {
+    source: Source,
+    unique: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    Backtrack(Search),
+    Reference(Solver),
+}
+
+impl Iterator for Solutions {
+    type Item = Solution;
+
+    fn next(&mut self) -> Option<Solution> {
+        loop {
+            let columns: Box<[u8]> = match &mut self.source {
+                Source::Backtrack(search) => search.next_placement(|| false)?.into(),
+                Source::Reference(solver) => {
+                    solver.next_solution(|| false)?.iter().map(|&column| column as u8).collect()
+                }
+            };
+            if !self.unique || symmetry::is_lowest_of_class(&columns) {
+                return Some(Solution(columns));
+            }
+        }
+    }
+}
+
+impl FusedIterator for Solutions {}

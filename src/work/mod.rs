@@ -1,0 +1,117 @@
+//! Numbered units of work: running them on rayon, dealing them to shards, and recording them.
+//! This module knows nothing of chess.
+
+mod forecast;
+mod journal;
+mod ledger;
+mod record;
+mod runner;
+mod sample;
+mod shard;
+mod threads;
+
+pub use forecast::Progress;
+pub(crate) use journal::{Journal, read_journals};
+pub(crate) use ledger::Ledger;
+pub(crate) use record::{Header, Pass};
+pub(crate) use runner::{OnProgress, Run};
+pub use sample::Estimate;
+pub(crate) use sample::estimate;
+pub(crate) use shard::Shard;
+pub(crate) use threads::{pool, thread_count};
+
+use crate::error::Error;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// A sum, cut into units that can be done in any order. Those with low numbers are started first.
+pub(crate) trait Job: Sync {
+    fn units(&self) -> u64;
+
+    /// What the sum of the subtotals must be divided by.
+    fn denominator(&self) -> u32 {
+        1
+    }
+
+    /// A guess at a unit's time. Measurements correct it, so proportions matter most.
+    fn nominal_seconds(&self, unit: u64) -> f64;
+
+    /// What one thread needs to do units.
+    fn worker(&self) -> Box<dyn Worker + '_>;
+}
+
+pub(crate) trait Worker {
+    /// The unit's subtotal.
+    fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt>;
+
+    /// How long the unit takes, if possible without doing all of it.
+    fn project(&mut self, unit: u64, stop: &Stop) -> Result<Duration, Halt> {
+        let start = Instant::now();
+        self.run(unit, stop).map(|_| start.elapsed())
+    }
+
+    /// The memory that it has come to use, where that is worth knowing.
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+impl<F: FnMut(u64, &Stop) -> Result<u128, Halt>> Worker for F {
+    fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt> {
+        self(unit, stop)
+    }
+}
+
+/// Why a unit has no subtotal.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stopped,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Halt::Failed(error)
+    }
+}
+
+/// Tells workers to give up. It is never unset, so work that was cut short is followed by a
+/// failing [`Stop::check`].
+#[derive(Debug, Default)]
+pub(crate) struct Stop(AtomicBool);
+
+impl Stop {
+    pub(crate) fn set(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Halt> {
+        if self.is_set() { Err(Halt::Stopped) } else { Ok(()) }
+    }
+
+    pub(crate) fn flag(&self) -> &AtomicBool {
+        &self.0
+    }
+}
+
+/// Sets a [`Stop`] however its scope ends, so that an error or a panic waits for no long unit.
+pub(crate) struct StopOnDrop<'a>(pub &'a Stop);
+
+impl Drop for StopOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.set();
+    }
+}
+
+/// A fixed one-to-one mixing of numbers (SplitMix64). It is part of the journal format.
+pub(crate) fn scramble(number: u64) -> u64 {
+    let mixed = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ mixed >> 31
+}

@@ -1,0 +1,125 @@
+//! Estimating a job's time from a sample of its units.
+//!
+//! Units are drawn in proportion to their nominal time, so the mean ratio of real to nominal time
+//! scales the nominal total without bias. The draw is the same every time.
+
+use super::{Halt, Job, Stop, pool, scramble};
+use crate::error::Error;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// No margin is narrower than this: machines vary that much from one minute to the next.
+const LEAST_MARGIN: f64 = 0.1;
+/// Samples that are taken whatever the time limit.
+const LEAST_SAMPLES: usize = 2;
+
+/// What a count is expected to cost.
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    core_time: Duration,
+    longest_unit: Duration,
+    margin: f64,
+    bytes_per_thread: usize,
+    samples: usize,
+}
+
+impl Estimate {
+    /// The time that all threads together would spend.
+    pub fn core_time(&self) -> Duration {
+        self.core_time
+    }
+
+    /// The wall time on this many cores like the ones that were sampled.
+    pub fn wall_time(&self, cores: usize) -> Duration {
+        self.core_time.div_f64(cores.max(1) as f64).max(self.longest_unit).min(self.core_time)
+    }
+
+    /// The relative error to allow for: two standard errors of the sample, and at least 0.1.
+    pub fn margin(&self) -> f64 {
+        self.margin
+    }
+
+    /// The most memory that a thread's buffers grew to during the sample.
+    pub fn bytes_per_thread(&self) -> usize {
+        self.bytes_per_thread
+    }
+
+    /// How many units were timed.
+    pub fn samples(&self) -> usize {
+        self.samples
+    }
+}
+
+/// Times up to `samples` units on `threads` threads, and starts no more after `time_limit`.
+pub(crate) fn estimate(
+    job: &dyn Job,
+    threads: usize,
+    samples: usize,
+    time_limit: Duration,
+) -> Result<Estimate, Error> {
+    let (start, population) = (Instant::now(), Population::new(job));
+    let (samples, next, stop) = (samples.max(LEAST_SAMPLES), AtomicUsize::new(0), Stop::default());
+    let results = pool(threads.min(samples))?.broadcast(|_| -> Result<_, Halt> {
+        let (mut worker, mut timings) = (job.worker(), Vec::new());
+        loop {
+            let index = next.fetch_add(1, Relaxed);
+            if index >= samples || (index >= LEAST_SAMPLES && start.elapsed() >= time_limit) {
+                return Ok((timings, worker.bytes()));
+            }
+            let unit = population.draw(index);
+            timings.push((worker.project(unit, &stop)?, job.nominal_seconds(unit)));
+        }
+    });
+
+    let (mut ratios, mut longest_unit, mut bytes_per_thread) = (Vec::new(), Duration::ZERO, 0);
+    for result in results {
+        match result {
+            Ok((timings, bytes)) => {
+                for (time, nominal) in timings {
+                    ratios.push(time.as_secs_f64() / nominal);
+                    longest_unit = longest_unit.max(time);
+                }
+                bytes_per_thread = bytes_per_thread.max(bytes);
+            }
+            Err(Halt::Failed(error)) => return Err(error),
+            Err(Halt::Stopped) => {}
+        }
+    }
+    let count = ratios.len() as f64;
+    let mean = ratios.iter().sum::<f64>() / count;
+    let variance = ratios.iter().map(|ratio| (ratio - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    Ok(Estimate {
+        core_time: Duration::try_from_secs_f64(mean * population.total()).unwrap_or_default(),
+        longest_unit,
+        margin: (2.0 * (variance / count).sqrt() / mean).max(LEAST_MARGIN),
+        bytes_per_thread,
+        samples: ratios.len(),
+    })
+}
+
+/// Units spread over a job, each with the nominal time of all up to its neighbourhood's end.
+struct Population(Vec<(u64, f64)>);
+
+impl Population {
+    fn new(job: &dyn Job) -> Self {
+        let (units, mut total) = (job.units(), 0.0);
+        let stride = units.div_ceil(1 << 16).max(1);
+        let members = (0..units).step_by(stride as usize).map(|first| {
+            let len = stride.min(units - first);
+            let unit = first + scramble(first) % len;
+            total += job.nominal_seconds(unit) * len as f64;
+            (unit, total)
+        });
+        Population(members.collect())
+    }
+
+    fn total(&self) -> f64 {
+        self.0.last().map_or(0.0, |&(_, total)| total)
+    }
+
+    /// Steps of the golden ratio spread any number of draws evenly.
+    fn draw(&self, index: usize) -> u64 {
+        let position = ((index + 1) as f64 * 0.618_033_988_749_895).fract() * self.total();
+        self.0[self.0.partition_point(|&(_, end)| end < position)].0
+    }
+}
