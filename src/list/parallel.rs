@@ -42,7 +42,7 @@ pub(super) fn for_each<B>(
 
     let work = || {
         let mut search = Search::new(rows, n);
-        while let Some((prefixes, results)) = draw(&tasks, prefixes_in_a_task, &stop) {
+        while let Some(Task { prefixes, results }) = draw(&tasks, prefixes_in_a_task, &stop) {
             let mut chunk = Vec::new();
             for prefix in prefixes {
                 search.start(&prefix);
@@ -73,12 +73,14 @@ pub(super) fn for_each<B>(
     }))
 }
 
-/// The next placements, and where to send their solutions. The last draw closes the queue.
-fn draw(
-    tasks: &Mutex<Option<Tasks>>,
-    count: usize,
-    stop: &Stop,
-) -> Option<(Vec<Vec<u8>>, SyncSender<Vec<u8>>)> {
+/// Placements of the first rows, and where to send the solutions below them.
+struct Task {
+    prefixes: Vec<Vec<u8>>,
+    results: SyncSender<Vec<u8>>,
+}
+
+/// The last draw closes the queue.
+fn draw(tasks: &Mutex<Option<Tasks>>, count: usize, stop: &Stop) -> Option<Task> {
     let mut guard = tasks.lock().ok()?;
     let Tasks { prefixes, queue } = guard.as_mut()?;
     let next = || prefixes.next_placement(|| stop.is_set()).map(<[u8]>::to_vec);
@@ -88,5 +90,5 @@ fn draw(
         *guard = None;
         return None;
     }
-    Some((drawn, results))
+    Some(Task { prefixes: drawn, results })
 }

@@ -1,1 +1,54 @@
-//! x
+//! The command line, end to end.
+
+mod boards;
+#[cfg(target_os = "linux")]
+mod checkpoints;
+mod count;
+mod tools;
+
+use serde_json::Value;
+use std::path::Path;
+
+const QUEENS: &str = env!("CARGO_BIN_EXE_queens");
+
+#[derive(Debug)]
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+fn run_in(folder: &Path, line: &str, input: &str) -> Ran {
+    let mut command = assert_cmd::Command::new(QUEENS);
+    command.current_dir(folder).env_remove("RAYON_NUM_THREADS").args(line.split_whitespace());
+    let output = command.write_stdin(input).output().unwrap();
+    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { status: output.status.code().unwrap(), out, err }
+}
+
+fn feed(line: &str, input: &str) -> Ran {
+    run_in(&std::env::temp_dir(), line, input)
+}
+
+fn run(line: &str) -> Ran {
+    feed(line, "")
+}
+
+impl Ran {
+    /// The output of a command that succeeded and had nothing else to say.
+    #[track_caller]
+    fn ok(self) -> String {
+        assert_eq!((self.status, &*self.err), (0, ""));
+        self.out
+    }
+
+    #[track_caller]
+    fn fails(&self, status: i32, cause: &str) {
+        assert!(self.status == status && self.out.is_empty(), "{self:?}");
+        assert!(self.err.contains(cause) && self.err.matches("error:").count() == 1, "{self:?}");
+    }
+
+    fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}

@@ -1,9 +1,11 @@
 //! A plain backtracker for a single cell. It shares nothing with the lists or the kernel.
 
 use super::lines::{EVEN, Lines, ODD, members};
+use crate::work::Stop;
 
 /// The light and the dark placements of a cell, given its even and odd light rows and columns.
-pub(super) fn count_cell(n: usize, rows: [u16; 2], columns: [u16; 2]) -> [u64; 2] {
+/// They mean nothing once `stop` is set.
+pub(super) fn count_cell(n: usize, rows: [u16; 2], columns: [u16; 2], stop: &Stop) -> [u64; 2] {
     let (evens, odds) = (Lines::new(n, EVEN), Lines::new(n, ODD));
     let mask = |lines: Lines, set: u16| members(set).map(|i| 1 << lines.position(i)).sum::<u32>();
     [0, 1].map(|colour| {
@@ -18,13 +20,13 @@ pub(super) fn count_cell(n: usize, rows: [u16; 2], columns: [u16; 2]) -> [u64; 2
             })
         };
         let cells = masks(rows).flat_map(|rows| masks(columns).map(move |columns| (rows, columns)));
-        cells.map(|(rows, columns)| place(colour, rows, columns, 0, 0)).sum()
+        cells.map(|(rows, columns)| place(colour, rows, columns, 0, 0, stop)).sum()
     })
 }
 
 /// The placements on squares with `(row + column) % 2 == colour` that use exactly these lines.
-fn place(colour: u32, rows: u32, columns: u32, rising: u64, falling: u64) -> u64 {
-    if rows == 0 {
+fn place(colour: u32, rows: u32, columns: u32, rising: u64, falling: u64, stop: &Stop) -> u64 {
+    if rows == 0 || stop.is_set() {
         return u64::from(columns == 0);
     }
     let row = rows.trailing_zeros();
@@ -36,7 +38,7 @@ fn place(colour: u32, rows: u32, columns: u32, rising: u64, falling: u64) -> u64
         free ^= queen;
         let rising = rising | u64::from(queen) << row;
         let falling = falling | u64::from(queen) << (31 - row);
-        count += place(colour, rows & (rows - 1), columns ^ queen, rising, falling);
+        count += place(colour, rows & (rows - 1), columns ^ queen, rising, falling, stop);
     }
     count
 }

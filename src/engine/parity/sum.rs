@@ -58,9 +58,9 @@ impl<S: Simd> TileCounter<S> {
             // Check the first cell that adds to the count, or else any cell.
             if sixths == 0 {
                 if let Some(layer) = layers.iter().position(|&sum| sum != 0) {
-                    self.spot_check(class, tile, tile.u.start + layer, v)?;
+                    self.spot_check(class, tile, tile.u.start + layer, v, stop)?;
                 } else if v + 1 == tile.v.end {
-                    self.spot_check(class, tile, tile.u.end - 1, v)?;
+                    self.spot_check(class, tile, tile.u.end - 1, v, stop)?;
                 }
             }
             sixths += layers.iter().sum::<u128>();
@@ -157,7 +157,7 @@ impl<S: Simd> TileCounter<S> {
     }
 
     /// Counts one cell of each colour again by plain backtracking: a non-zero one, if there is any.
-    fn spot_check(&self, class: &Class, tile: &Tile, u: usize, v: usize) -> Result<(), Error> {
+    fn spot_check(&self, class: &Class, tile: &Tile, u: usize, v: usize, stop: &Stop) -> Result<(), Halt> {
         let cell = (tile.p.clone())
             .flat_map(|p| tile.q.clone().map(move |q| Cell { u, v, p, q }))
             .find(|&cell| !self.counts(tile, cell).contains(&0));
@@ -165,23 +165,24 @@ impl<S: Simd> TileCounter<S> {
         let first = Cell { u, v, p: tile.p.start, q: tile.q.start };
         let has_lanes = first.p < class.even_ties(u).end && first.q < class.odd_ties(u).end;
         cell.or(has_lanes.then_some(first))
-            .map_or(Ok(()), |cell| self.check_cell(class, tile, cell))
+            .map_or(Ok(()), |cell| self.check_cell(class, tile, cell, stop))
     }
 
-    fn check_cell(&self, class: &Class, tile: &Tile, cell: Cell) -> Result<(), Error> {
+    fn check_cell(&self, class: &Class, tile: &Tile, cell: Cell, stop: &Stop) -> Result<(), Halt> {
         let rows = [class.u[cell.u].set, class.odd[cell.v].set];
         let columns = [class.even[cell.p].set, class.odd[cell.q].set];
-        let expected = count_cell(class.n, rows, columns);
+        let expected = count_cell(class.n, rows, columns, stop);
+        stop.check()?;
         let found = self.counts(tile, cell);
         if found == expected {
             return Ok(());
         }
-        Err(Error::CheckFailed(format!(
+        Err(Halt::Failed(Error::CheckFailed(format!(
             "a spot check failed at n = {}, rows {rows:?}, columns {columns:?}: the kernel found \
              {found:?} light and dark placements and plain backtracking {expected:?}; test this \
              machine's memory, or try another kernel",
             class.n
-        )))
+        ))))
     }
 }
 

@@ -106,7 +106,7 @@ fn the_units_of_journal_format_1_stay_where_they_are() {
     for (n, ranking) in (0..=32).flat_map(|n| [(n, Ranking::Ascending), (n, Ranking::Descending)]) {
         let plan = Plan::new(n, ranking);
         hasher.update(&plan.units().to_le_bytes());
-        for unit in (0..plan.units()).step_by(plan.units().div_ceil(1000) as usize) {
+        for unit in (0..plan.units()).step_by(plan.units().div_ceil(1000).max(1) as usize) {
             let (class, Tile { u, v, p, q }) = plan.unit(unit);
             let ends = [(&class.u, u), (&class.odd, v), (&class.even, p), (&class.odd, q)];
             for set in

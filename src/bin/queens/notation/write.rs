@@ -121,27 +121,36 @@ pub(super) fn write_text<C: Copy + Into<u32>>(
     text.push(b'\n');
 }
 
+/// The digits of each number below 100, and how many there are.
+static SHORT_NUMBERS: [([u8; 2], u8); 100] = {
+    let (mut table, mut number) = ([([0; 2], 0); 100], 0);
+    while number < 100 {
+        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
+        table[number as usize] = if number < 10 { ([ones, 0], 1) } else { ([tens, ones], 2) };
+        number += 1;
+    }
+    table
+};
+
 fn write_numbers(columns: impl ExactSizeIterator<Item = u32>, separator: u8, text: &mut Vec<u8>) {
-    let any = columns.len() > 0;
-    for number in columns.map(|column| column + 1) {
-        // Listings spend their time here, and one digit or two is unpredictable: write both,
-        // then take back what is not needed.
-        if number < 100 {
-            let short = number < 10;
-            let digits = u32::from_le_bytes([
-                b'0' + (number / 10) as u8,
-                b'0' + (number % 10) as u8,
-                separator,
-                0,
-            ]);
-            text.extend_from_slice(&(digits >> (8 * u32::from(short))).to_le_bytes());
-            text.truncate(text.len() - 1 - usize::from(short));
-        } else {
-            text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    let (count, start) = (columns.len(), text.len());
+    if count < SHORT_NUMBERS.len() {
+        // Listings spend their time here, and one digit or two is unpredictable: write two always.
+        text.resize(start + 3 * count, 0);
+        let (line, mut at) = (&mut text[start..], 0);
+        for (digits, len) in columns.map(|column| SHORT_NUMBERS[column as usize + 1]) {
+            line[at..at + 2].copy_from_slice(&digits);
+            at += usize::from(len) + 1;
+            line[at - 1] = separator;
+        }
+        text.truncate(start + at);
+    } else {
+        for column in columns {
+            text.extend_from_slice(itoa::Buffer::new().format(column + 1).as_bytes());
             text.push(separator);
         }
     }
-    text.truncate(text.len() - usize::from(any));
+    text.truncate(text.len() - usize::from(count > 0));
 }
 
 fn write_gap(squares: u32, text: &mut Vec<u8>) {

@@ -36,7 +36,7 @@ fn table_cells_match_a_plain_backtracker_at_every_size() {
                 counter.sum_layers(&class, &tile, tile.v.start, &stop).unwrap();
                 for (p, q) in tile.p.clone().flat_map(|p| tile.q.clone().map(move |q| (p, q))) {
                     let cell = Cell { u: tile.u.start, v: tile.v.start, p, q };
-                    counter.check_cell(&class, &tile, cell).unwrap();
+                    counter.check_cell(&class, &tile, cell, &stop).unwrap();
                     placements += counter.counts(&tile, cell).iter().sum::<u64>();
                 }
             }
@@ -61,8 +61,8 @@ fn a_wrong_cell_fails_the_spot_check() {
             counter.count(&class, &tile, &Stop::default()).unwrap();
             counter.light.table.set_wide(0, 0, 1000);
             counter.dark.table.set_wide(0, 0, 1000);
-            let outcome = counter.spot_check(&class, &tile, tile.u.start, tile.v.start);
-            assert!(matches!(outcome, Err(Error::CheckFailed(_))));
+            let outcome = counter.spot_check(&class, &tile, tile.u.start, tile.v.start, &Stop::default());
+            assert!(matches!(outcome, Err(Halt::Failed(Error::CheckFailed(_)))));
         }
     }
     on_every_kernel(Corrupt);

@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# Runs the kernel tests and small counts on each back end, emulating the processors that need it.
+# Emulation checks results, not speed.
+#
+# Usage: scripts/test-kernels.sh [native] [portable] [avx2] [neon] [avx512]     (default: all)
+#
+# On an x86-64 Debian machine they need:
+#   portable, avx2   qemu-user
+#   neon             qemu-user, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, and Rust's
+#                    aarch64-unknown-linux-gnu target (ARM_TOOLCHAIN may name a bin folder with it)
+#   avx512           bochs, bochs-term, bochsbios, vgabios, isolinux, syslinux-common, genisoimage,
+#                    cpio, root, and LINUX_IMAGE set to an x86-64 vmlinuz with a serial console
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tests=(kernel:: tiles_that_are_halved)
+x86=x86_64-unknown-linux-gnu
+
+under_qemu() {
+    QUEENS_EXPECT_KERNEL=$1 cargo test --no-default-features --lib \
+        --config "target.$x86.runner='qemu-x86_64 -cpu $2'" -- "${tests[@]}"
+}
+
+on_arm() {
+    PATH=${ARM_TOOLCHAIN:+$ARM_TOOLCHAIN:}$PATH QUEENS_EXPECT_KERNEL=neon \
+        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+        CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER='qemu-aarch64 -L /usr/aarch64-linux-gnu' \
+        cargo test --no-default-features --lib --target aarch64-unknown-linux-gnu \
+        --target-dir target/arm -- "${tests[@]}"
+}
+
+# QEMU has no AVX-512, so Bochs boots Linux with the test program as its first process.
+under_bochs() (
+    : "${LINUX_IMAGE:?set it to a Linux kernel image}"
+    work=$(mktemp -d)
+    trap 'rm -rf "$work"' EXIT
+    mkdir -p "$work/root/dev" "$work/disc"
+    program=$(cargo rustc --no-default-features --lib --profile test --message-format json \
+        -- -C target-feature=+crt-static -C strip=symbols | sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
+    cp "$program" "$work/root/init"
+    cp "$LINUX_IMAGE" "$work/disc/linux"
+    cd "$work"
+    mknod root/dev/console c 5 1
+    (cd root && find . | cpio --create --format=newc --quiet) >disc/initrd
+    cp /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 disc/
+    echo "default linux initrd=initrd console=ttyS0,115200 quiet nokaslr mitigations=off" \
+        "cryptomgr.notests clearcpuid=xsaves,xsavec,pku,fsrm QUEENS_EXPECT_KERNEL=avx512" \
+        "-- --color=never ${tests[*]}" >disc/isolinux.cfg
+    genisoimage -quiet -o disc.iso -b isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table disc
+    echo continue >debugger-commands
+    touch serial.txt
+    TERM=vt100 bochs -q -f /dev/null -rc debugger-commands 'megs: 256' \
+        'cpu: model=corei7_skylake_x, ips=50000000' 'display_library: term' \
+        'romimage: file=/usr/share/bochs/BIOS-bochs-latest, options=fastboot' \
+        'vgaromimage: file=/usr/share/bochs/VGABIOS-lgpl-latest' 'boot: cdrom' \
+        'ata0-master: type=cdrom, path=disc.iso, status=inserted' 'clock: sync=none' \
+        'com1: enabled=1, mode=file, dev=serial.txt' 'sound: driver=dummy' 'speaker: enabled=0' \
+        </dev/null >bochs.txt 2>&1 &
+    bochs=$!
+    for _ in $(seq 900); do
+        if grep -q 'Kernel panic' serial.txt || ! kill -0 "$bochs"; then break; fi
+        sleep 1
+    done
+    kill -KILL "$bochs" || tail bochs.txt
+    grep -a '^test ' serial.txt
+    # Linux reports the first process's exit status as it halts.
+    grep -q 'Attempted to kill init! exitcode=0x00000000' serial.txt
+)
+
+[[ $# -gt 0 ]] || set -- native portable avx2 neon avx512
+for backend in "$@"; do
+    echo "== $backend"
+    case $backend in
+    native) cargo test --no-default-features --lib -- "${tests[@]}" ;;
+    portable) under_qemu portable Nehalem ;;
+    avx2) under_qemu avx2 Haswell ;;
+    neon) on_arm ;;
+    avx512) under_bochs ;;
+    *)
+        echo "test-kernels.sh: no back end is called $backend" >&2
+        exit 2
+        ;;
+    esac
+done
+echo "passed: $*"

@@ -1,0 +1,72 @@
+use crate::{feed, run, run_in};
+
+#[test]
+fn verify_runs_every_engine_and_says_what_it_left_out() {
+    let rows = run("verify 0..13 --format json").json();
+    assert!(rows.len() == 14 && rows.iter().all(|row| row["result"] == "pass"));
+    for check in ["portable", "backtrack", "reference", "unique", "list"] {
+        assert_eq!(rows[8]["checks"][check], true);
+    }
+    assert!(rows[13]["checks"]["reference"].is_null());
+    assert!(run("verify 4..6").ok().contains("3 pass, 0 fail"));
+}
+
+#[test]
+fn verify_fails_on_a_wrong_value_and_names_the_size() {
+    let ran = feed(
+        "verify 6..9 --against - --format json",
+        "\u{feff}# b-file\r\n6\t4\r\n\r\n8 93\r\n9 352\r\n",
+    );
+    let results: Vec<_> = ran.json().iter().map(|row| row["result"].clone()).collect();
+    assert_eq!(results, ["pass", "unknown", "fail", "pass"]);
+    assert!(ran.status == 1 && ran.err.contains("n = 8") && ran.err.contains("93"));
+    assert!(
+        feed("verify 7 --against -", "8 92\n")
+            .ok()
+            .contains("0 pass, 0 fail, 1 have no expected value")
+    );
+    feed("verify --against -", "# empty\n").fails(2, "holds no values");
+}
+
+#[test]
+fn bench_reports_each_thread_count_and_warns_of_short_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let ran =
+        run_in(folder.path(), "bench 8 --threads 3,1 --runs 1 --format json --plot plot.svg", "");
+    let rows = ran.json();
+    assert_eq!((ran.status, rows.len()), (0, 2));
+    assert!(rows[0]["threads"] == 1 && rows[0]["speedup"] == 1.0 && rows[1]["threads"] == 3);
+    assert!(
+        rows[1]["count"] == "92"
+            && rows[1]["median_seconds"].is_f64()
+            && rows[1]["processor"].is_string()
+    );
+    assert!(
+        ran.err.contains("fewer than 3 runs")
+            && ran.err.contains("too few to keep every thread busy")
+    );
+    let plot = std::fs::read_to_string(folder.path().join("plot.svg")).unwrap();
+    assert!(plot.matches("<circle").count() == 2 && !plot.contains("NaN"));
+    assert!(run("bench 8 -t 1 --format csv").out.starts_with("n,threads,median_seconds,speedup,"));
+}
+
+#[test]
+fn estimate_gives_core_and_wall_time() {
+    let row = &run("estimate 14 --cores 1 --format json").json()[0];
+    assert!(row["core_seconds"].is_f64() && row["core_seconds"] == row["wall_seconds"]);
+    assert!(run("estimate 14 --cores 64").ok().contains("on 64 cores"));
+}
+
+#[test]
+fn completions_and_the_manual_know_every_option() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(run(&format!("completions {shell}")).ok().contains("double-check"));
+    }
+    let page = run("man").ok();
+    assert!(
+        page.contains(".TH queens 1")
+            && page.contains("QUEENS MERGE")
+            && page.contains("double\\-check")
+    );
+    assert!(run("count --help").ok().contains("Examples:"));
+}

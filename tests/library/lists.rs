@@ -1,0 +1,145 @@
+use crate::{all_solutions, known};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use queens::{Board, Counter, Engine, Error, Lister, Solution};
+use std::ops::ControlFlow;
+
+const ROOM: usize = 1 << 28;
+
+fn by_reference(lister: Lister) -> Vec<Solution> {
+    lister.engine(Engine::Reference).collect(ROOM).unwrap()
+}
+
+#[test]
+fn backtrack_collects_what_the_reference_does_in_the_same_order() {
+    for n in 0..=11 {
+        let expected = by_reference(Lister::new(n));
+        assert_eq!(Some(expected.len() as u128), all_solutions(n));
+        assert!(expected.is_sorted_by(|a, b| a < b));
+        assert_eq!(queens::solutions(n).unwrap().collect::<Vec<_>>(), expected);
+        assert_eq!(Lister::new(n).collect(ROOM).unwrap(), expected);
+    }
+}
+
+#[test]
+fn the_order_is_the_same_on_any_number_of_threads() {
+    let expected: Vec<Solution> = queens::solutions(14).unwrap().collect();
+    assert_eq!(Some(expected.len() as u128), all_solutions(14));
+    assert!(expected.is_sorted_by(|a, b| a < b));
+    for threads in [1, 3, 1024] {
+        assert!(Lister::new(14).threads(threads).collect(ROOM).unwrap() == expected);
+    }
+}
+
+#[test]
+fn unique_keeps_one_solution_of_each_class() {
+    for n in 1..=13 {
+        assert_eq!(
+            Some(Lister::new(n).unique(true).collect(ROOM).unwrap().len() as u128),
+            known(2, n)
+        );
+    }
+    let lowest = Lister::new(5).unique(true).collect(ROOM).unwrap();
+    assert_eq!(
+        lowest.iter().map(Solution::columns).collect::<Vec<_>>(),
+        [[0, 2, 4, 1, 3], [1, 4, 2, 0, 3]]
+    );
+}
+
+#[test]
+fn a_large_listing_can_stop_after_its_first_solution() {
+    let first = Lister::new(24)
+        .threads(4)
+        .for_each(|columns| ControlFlow::Break(columns.to_vec()))
+        .unwrap();
+    let expected = Lister::new(24).engine(Engine::Reference).solutions().unwrap().next().unwrap();
+    assert_eq!(first, ControlFlow::Break(expected.columns().to_vec()));
+}
+
+#[test]
+fn collecting_more_than_fits_is_refused() {
+    let mut board = Board::new(12).unwrap();
+    board.block(0, 0).unwrap();
+    for (lister, room) in [
+        (Lister::new(8), 1000),
+        (Lister::new(24), 1 << 30),
+        (Lister::new(64), usize::MAX),
+        (Lister::for_board(board), 1000),
+    ] {
+        assert!(matches!(lister.collect(room), Err(Error::Resources(_))));
+    }
+}
+
+#[test]
+fn nearly_full_boards_are_answered_at_every_size() {
+    // The even columns and then the odd ones solve every size that leaves 0, 1, 4 or 5 of 6.
+    for n in (10..=64).filter(|n| ![2, 3].contains(&(n % 6))) {
+        let staircase: Vec<usize> = (1..n).step_by(2).chain((0..n).step_by(2)).collect();
+        for open in [0, 9] {
+            let mut board = Board::new(n).unwrap();
+            for (row, &column) in staircase.iter().enumerate().skip(open) {
+                board.place(row, column).unwrap();
+            }
+            let expected = by_reference(Lister::for_board(board.clone()));
+            assert!(expected.iter().any(|found| {
+                found.columns().iter().map(|&c| usize::from(c)).eq(staircase.iter().copied())
+            }));
+            assert_eq!(Lister::for_board(board.clone()).collect(ROOM).unwrap(), expected);
+            assert_eq!(
+                Counter::for_board(board).double_check(true).run().unwrap().total(),
+                Some(expected.len() as u128)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_dead_last_row_is_seen_without_searching() {
+    let mut board = Board::new(64).unwrap();
+    for column in 0..64 {
+        board.block(63, column).unwrap();
+    }
+    for engine in [Engine::Backtrack, Engine::Reference] {
+        assert_eq!(
+            Counter::for_board(board.clone()).engine(engine).run().unwrap().total(),
+            Some(0)
+        );
+    }
+}
+
+type Squares = Vec<(usize, usize)>;
+
+fn constraints() -> impl Strategy<Value = (usize, Squares, Squares)> {
+    (1..=10usize).prop_flat_map(|n| {
+        (
+            Just(n),
+            proptest::collection::vec((0..n, 0..n), 0..3),
+            proptest::collection::vec((0..n, 0..n), 0..2 * n),
+        )
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn constrained_boards_keep_just_the_solutions_that_fit((n, queens, blocked) in constraints()) {
+        let mut board = Board::new(n).unwrap();
+        for &(row, column) in &queens {
+            board.place(row, column).unwrap();
+        }
+        for &(row, column) in &blocked {
+            board.block(row, column).unwrap();
+        }
+        let mut expected = by_reference(Lister::new(n));
+        expected.retain(|solution| {
+            let has = |&(row, column): &(usize, usize)| usize::from(solution.columns()[row]) == column;
+            queens.iter().all(has) && !blocked.iter().any(has)
+        });
+        for engine in [Engine::Backtrack, Engine::Reference] {
+            prop_assert_eq!(&Lister::for_board(board.clone()).engine(engine).collect(ROOM).unwrap(), &expected);
+            let counter = Counter::for_board(board.clone()).engine(engine).double_check(engine == Engine::Backtrack);
+            prop_assert_eq!(counter.run().unwrap().total(), Some(expected.len() as u128));
+        }
+    }
+}
