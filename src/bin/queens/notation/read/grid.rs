@@ -2,6 +2,7 @@
 
 use super::super::squares::words;
 use super::Drawing;
+use super::item::whole_number;
 use super::list::of_columns;
 
 const MAX_SIDE: usize = 2000;
@@ -69,13 +70,7 @@ fn matrix_cells(text: &str) -> Option<Vec<char>> {
     let cells: Vec<char> = match words(text).nth(1) {
         None => words(text).next()?.chars().take(MAX_SIDE + 1).collect(),
         Some(_) => {
-            let cell = |word: &str| {
-                word.trim_end_matches(".0")
-                    .trim_end_matches('.')
-                    .parse()
-                    .ok()
-                    .filter(|&c| is_bit(c))
-            };
+            let cell = |word: &str| char::from_digit(whole_number(word)?.try_into().ok()?, 2);
             words(text).take(MAX_SIDE + 1).map(cell).collect::<Option<_>>()?
         }
     };

@@ -86,13 +86,14 @@ fn list_of<T>(text: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<Ve
     }
 }
 
-/// Spreadsheets write 5 as `5.0`. A number too large to hold is off any board.
-fn whole_number(word: &str) -> Option<i64> {
+/// Spreadsheets and NumPy write 5 as `5.0` or `5e+00`. A number too large to hold is off any board.
+pub(super) fn whole_number(word: &str) -> Option<i64> {
     word.parse().ok().or_else(|| {
-        let (whole, zeros) = word.split_once('.').unwrap_or((word, ""));
-        let plain = !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit());
-        // Three zeros may be a thousand.
-        (plain && ["", "0", "00"].contains(&zeros)).then(|| whole.parse().unwrap_or(i64::MAX))
+        // `5.000` may be five thousand, and `5e2` two chess squares run together.
+        let is_plain = word.starts_with(|c: char| c.is_ascii_digit())
+            && !word.ends_with(".000")
+            && word.contains(['e', 'E']) == word.contains('+');
+        word.parse().ok().filter(|number: &f64| is_plain && number.fract() == 0.0).map(|number| number as i64)
     })
 }
 
