@@ -58,7 +58,13 @@ pub(crate) fn estimate(
     time_limit: Duration,
 ) -> Result<Estimate, Error> {
     if job.units() == 0 {
-        return Ok(Estimate { core_time: Duration::ZERO, longest_unit: Duration::ZERO, margin: LEAST_MARGIN, bytes_per_thread: 0, samples: 0 });
+        return Ok(Estimate {
+            core_time: Duration::ZERO,
+            longest_unit: Duration::ZERO,
+            margin: LEAST_MARGIN,
+            bytes_per_thread: 0,
+            samples: 0,
+        });
     }
     let (start, population) = (Instant::now(), Population::new(job));
     let (samples, next, stop) = (samples.max(LEAST_SAMPLES), AtomicUsize::new(0), Stop::default());

@@ -157,7 +157,14 @@ impl<S: Simd> TileCounter<S> {
     }
 
     /// Counts one cell of each colour again by plain backtracking: a non-zero one, if there is any.
-    fn spot_check(&self, class: &Class, tile: &Tile, u: usize, v: usize, stop: &Stop) -> Result<(), Halt> {
+    fn spot_check(
+        &self,
+        class: &Class,
+        tile: &Tile,
+        u: usize,
+        v: usize,
+        stop: &Stop,
+    ) -> Result<(), Halt> {
         let cell = (tile.p.clone())
             .flat_map(|p| tile.q.clone().map(move |q| Cell { u, v, p, q }))
             .find(|&cell| !self.counts(tile, cell).contains(&0));

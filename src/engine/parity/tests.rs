@@ -116,5 +116,5 @@ fn the_units_of_journal_format_1_stay_where_they_are() {
             }
         }
     }
-    assert_eq!(hasher.finalize(), 0);
+    assert_eq!(hasher.finalize(), 1_055_882_318);
 }

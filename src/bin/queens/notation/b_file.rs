@@ -10,12 +10,17 @@ pub fn read_b_file(mut input: Input) -> Outcome<BTreeMap<usize, u128>> {
     while let Some(line) = input.next_line()? {
         let text = line.split('#').next().unwrap_or_default();
         let is_separator = |c: char| c.is_whitespace() || ",;|\"".contains(c);
-        let words: Vec<&str> =
-            text.split(is_separator).filter(|word| !word.is_empty()).map(|word| word.strip_suffix(".0").unwrap_or(word)).take(4).collect();
+        let words: Vec<&str> = text
+            .split(is_separator)
+            .filter(|word| !word.is_empty())
+            .map(|word| word.strip_suffix(".0").unwrap_or(word))
+            .take(4)
+            .collect();
         let Some(first) = words.first() else { continue };
         // Above the first value a title or a header may stand, but not a term with a damaged size.
         let ends_in_number = words[words.len() - 1].bytes().all(|byte| byte.is_ascii_digit());
-        let is_title = first.starts_with(char::is_alphabetic) && (words.len() > 3 || !ends_in_number);
+        let is_title =
+            first.starts_with(char::is_alphabetic) && (words.len() > 3 || !ends_in_number);
         if (values.is_empty() && is_title) || first.starts_with("```") {
             continue;
         }

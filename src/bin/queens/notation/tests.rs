@@ -47,7 +47,7 @@ fn one_board_in_many_hands() {
         "1302",
         "\"2\",\"4\",\"1\",\"3\"",
         "2.0,4.0,1.0,3.0",
-"2.000e+00 4.000e+00 1.000e+00 3.000e+00",
+        "2.000e+00 4.000e+00 1.000e+00 3.000e+00",
         "2\n4\n1\n3\n",
         "[\n 2,\n 4,\n 1,\n 3\n]",
         "2\u{a0}4\u{a0}1\u{a0}3",
@@ -187,9 +187,16 @@ fn b_files_as_people_save_them() {
         "\u{feff}# A000170\r\nn\ta(n)\r\n\r\n0 1\r\n  8\t92  # eight\r\n27,234907967154122528\r\n";
     let values: Vec<_> = read_b_file(input(text)).unwrap().into_iter().collect();
     assert_eq!(values, [(0, 1), (8, 92), (27, 234_907_967_154_122_528)]);
-    for text in
-        ["", "# nothing", "8 92\n9", "8 92\n8 93", "12 14,200", "20 3.9E+10", "8 92\nnine 352", "NaN 2\n8 92"]
-    {
+    for text in [
+        "",
+        "# nothing",
+        "8 92\n9",
+        "8 92\n8 93",
+        "12 14,200",
+        "20 3.9E+10",
+        "8 92\nnine 352",
+        "NaN 2\n8 92",
+    ] {
         assert!(read_b_file(input(text)).is_err(), "{text:?}");
     }
 }

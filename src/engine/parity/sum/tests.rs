@@ -61,7 +61,8 @@ fn a_wrong_cell_fails_the_spot_check() {
             counter.count(&class, &tile, &Stop::default()).unwrap();
             counter.light.table.set_wide(0, 0, 1000);
             counter.dark.table.set_wide(0, 0, 1000);
-            let outcome = counter.spot_check(&class, &tile, tile.u.start, tile.v.start, &Stop::default());
+            let outcome =
+                counter.spot_check(&class, &tile, tile.u.start, tile.v.start, &Stop::default());
             assert!(matches!(outcome, Err(Halt::Failed(Error::CheckFailed(_)))));
         }
     }

@@ -93,7 +93,10 @@ pub(super) fn whole_number(word: &str) -> Option<i64> {
         let is_plain = word.starts_with(|c: char| c.is_ascii_digit())
             && !word.ends_with(".000")
             && word.contains(['e', 'E']) == word.contains('+');
-        word.parse().ok().filter(|number: &f64| is_plain && number.fract() == 0.0).map(|number| number as i64)
+        word.parse()
+            .ok()
+            .filter(|number: &f64| is_plain && number.fract() == 0.0)
+            .map(|number| number as i64)
     })
 }
 
