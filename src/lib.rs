@@ -40,3 +40,8 @@ pub use kernel::Kernel;
 pub use list::{Lister, Solution, Solutions, solutions};
 pub use report::{Report, merge};
 pub use work::{Estimate, Progress};
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
