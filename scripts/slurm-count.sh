@@ -36,8 +36,7 @@ command -v sbatch >/dev/null || fail "cannot find sbatch; run this on a Slurm lo
 mkdir -p "$folder"
 cd "$folder"
 
-# A mistake in the options shows here, and not in every task: of so many shards, one is empty
-# or nearly so, and a second of it is enough to tell.
+# A second of a tiny shard shows a mistake in the options here, and not in every task.
 probe=$(mktemp)
 status=0
 timeout 1 "$queens" count "$n" "${count_options[@]}" --quiet --threads 1 \

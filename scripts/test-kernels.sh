@@ -13,7 +13,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests=(kernel:: tiles_that_are_halved)
+tests=(kernel:: small_counts)
 x86=x86_64-unknown-linux-gnu
 
 under_qemu() {
@@ -33,7 +33,8 @@ on_arm() {
 under_bochs() (
     : "${LINUX_IMAGE:?set it to a Linux kernel image}"
     work=$(mktemp -d)
-    trap 'rm -rf "$work"' EXIT
+    bochs=
+    trap 'kill -KILL $bochs 2>/dev/null || true; rm -rf "$work"' EXIT
     mkdir -p "$work/root/dev" "$work/disc"
     program=$(cargo rustc --no-default-features --lib --profile test --message-format json \
         -- -C target-feature=+crt-static -C strip=symbols | sed -n 's/.*"executable":"\([^"]*\)".*/\1/p')
@@ -61,7 +62,7 @@ under_bochs() (
         if grep -q 'Kernel panic' serial.txt || ! kill -0 "$bochs"; then break; fi
         sleep 1
     done
-    kill -KILL "$bochs" || tail bochs.txt
+    kill -0 "$bochs" || tail bochs.txt
     grep -a '^test ' serial.txt
     # Linux reports the first process's exit status as it halts.
     grep -q 'Attempted to kill init! exitcode=0x00000000' serial.txt

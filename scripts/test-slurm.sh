@@ -77,7 +77,9 @@ wait_until node_is_idle
 
 count() { "$scripts/slurm-count.sh" 21 5 run -- --cpus-per-task=1; }
 
-array=$(count | tee /dev/stderr | sed -n '1s/^job \([0-9]*\):.*/\1/p')
+first=$(count)
+echo "$first"
+array=$(sed -n '1s/^job \([0-9]*\):.*/\1/p' <<<"$first")
 if count 2>/dev/null; then fail "a run was submitted twice"; fi
 wait_until has_saved_work 1
 wait_until has_saved_work 2
@@ -90,7 +92,8 @@ grep -q 'unfinished: 2$' run/merge.log || fail "the merge did not name just the 
 grep -q '^interrupted' run/task-0+1.log || fail "the requeued task did not save, or lost its log"
 grep -q 'is finished' run/task-0+1.log || fail "the requeued task did not finish"
 
-again=$(count | tee /dev/stderr)
+again=$(count)
+echo "$again"
 [[ $again == *"tasks 2-2,"* && $(wc -l <<<"$again") -eq 2 ]] || fail "more than shard 2 was submitted"
 wait_until queue_is_empty
 [[ $(<run/total.txt) == 314666222712 ]] || fail "the total is not OEIS A000170(21)"

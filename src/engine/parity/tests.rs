@@ -16,6 +16,16 @@ fn solutions_by_light_queens(n: usize, ranking: Ranking) -> BTreeMap<usize, u128
 }
 
 #[test]
+fn small_counts_on_every_kernel_are_the_published_ones() {
+    for kernel in Kernel::available() {
+        for (n, expected) in [(12, 14_200), (13, 73_712)] {
+            let report = crate::Counter::new(n).kernel(kernel).threads(1).run().unwrap();
+            assert_eq!(report.total(), Some(expected));
+        }
+    }
+}
+
+#[test]
 fn each_class_has_the_known_number_of_solutions_in_both_plans() {
     let mut known: BTreeMap<usize, BTreeMap<usize, u128>> = BTreeMap::new();
     for line in include_str!("../../../tests/data/light-queens.tsv").lines() {
