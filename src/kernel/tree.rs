@@ -65,6 +65,10 @@ impl<S: Simd> Tree<S> {
         self.slices.clear();
         self.groups.clear();
         let blocks = lanes.len().div_ceil(S::BITS);
+        if self.groups.capacity() < blocks * S::BITS {
+            // Growing in place would hold the old memory and the new at once.
+            (self.slices, self.groups) = (Vec::new(), Vec::new());
+        }
         self.slices.reserve_exact(blocks * (self.resources + 1));
         self.groups.reserve_exact(blocks * S::BITS);
         let users = self.users(lanes);

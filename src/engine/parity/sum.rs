@@ -10,7 +10,7 @@ use crate::work::{Halt, Stop};
 use std::time::{Duration, Instant};
 
 /// The most lanes in one tree. Each takes about 10 bytes there, and 10 more while it is built.
-pub(super) const LANE_LIMIT: usize = 10 << 20;
+pub(super) const LANE_LIMIT: usize = 9_000_000;
 
 /// A cell of a tile: the ranks of its four sets.
 #[derive(Clone, Copy, Debug)]
