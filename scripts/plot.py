@@ -31,7 +31,12 @@ def main() -> None:
         capsize=4,
         label="projected",
     )
-    for seconds, name in [(60, "a minute"), (3600, "an hour"), (86400, "a day"), (31557600, "a year")]:
+    for seconds, name in [
+        (60, "a minute"),
+        (3600, "an hour"),
+        (86400, "a day"),
+        (31557600, "a year"),
+    ]:
         axes.axhline(seconds, color="0.85", linewidth=0.8, zorder=0)
         axes.text(measured[0][0], seconds * 1.2, name, color="0.4", fontsize=9)
     axes.set(xlabel="n", ylabel="core seconds", yscale="log", title="The cost of counting Q(n)")
