@@ -16,7 +16,11 @@ use std::fmt::Display;
 #[command(override_usage = "queens <N> [OPTIONS]\n       queens <COMMAND>", after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
-    command: Command,
+    pub command: Command,
+
+    /// Show no progress
+    #[arg(short, long, global = true, display_order = 100)]
+    pub quiet: bool,
 }
 
 const EXAMPLES: &str = "\
@@ -61,16 +65,17 @@ pub enum Command {
     Man,
 }
 
-pub fn parse() -> Result<Command, clap::Error> {
+pub fn parse() -> Result<Cli, clap::Error> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     // Without a command's name, the command is `count`.
-    if let Some(first) = words.get(1).map(|word| word.to_string_lossy())
+    let mut texts = words.iter().skip(1).map(|word| word.to_string_lossy());
+    if let Some(first) = texts.find(|text| text != "-q" && text != "--quiet")
         && !first.starts_with(char::is_alphabetic)
         && !["-h", "--help", "-V", "--version"].contains(&&*first)
     {
         words.insert(1, "count".into());
     }
-    Ok(Cli::try_parse_from(words)?.command)
+    Cli::try_parse_from(words)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

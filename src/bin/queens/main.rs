@@ -11,7 +11,7 @@ mod output;
 mod published;
 mod sizes;
 
-use args::Command;
+use args::{Cli, Command};
 use failure::Outcome;
 use output::Output;
 use std::process::ExitCode;
@@ -22,7 +22,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     let out = Output::new();
     let outcome = match args::parse() {
-        Ok(command) => run(command, &out),
+        Ok(cli) => run(cli, &out),
         Err(error) if error.use_stderr() => {
             let _ = error.print();
             return ExitCode::from(2);
@@ -36,15 +36,15 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command, out: &Output) -> Outcome {
+fn run(Cli { command, quiet }: Cli, out: &Output) -> Outcome {
     match command {
-        Command::Count(args) => commands::count::run(&args, out),
+        Command::Count(args) => commands::count::run(&args, quiet, out),
         Command::List(args) => commands::list::run(&args, out),
         Command::Construct(args) => commands::construct::run(&args, out),
         Command::Check(args) => commands::check::run(&args, out),
-        Command::Verify(args) => commands::verify::run(&args, out),
-        Command::Bench(args) => commands::bench::run(&args, out),
-        Command::Estimate(args) => commands::estimate::run(&args, out),
+        Command::Verify(args) => commands::verify::run(&args, quiet, out),
+        Command::Bench(args) => commands::bench::run(&args, quiet, out),
+        Command::Estimate(args) => commands::estimate::run(&args, quiet, out),
         Command::Merge(args) => commands::merge::run(&args, out),
         Command::Status(args) => commands::status::run(&args, out),
         Command::Completions { shell } => commands::manual::completions(shell, out),

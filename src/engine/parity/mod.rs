@@ -28,7 +28,7 @@ use crate::kernel::{Backend, Kernel, Simd, WithSimd};
 use crate::work::{Halt, Job, Stop, Worker};
 use plan::Plan;
 use std::time::Duration;
-use sum::{LANE_LIMIT, TileCounter};
+use sum::{TileCounter, lane_limit};
 
 pub(crate) struct Parity {
     n: usize,
@@ -72,7 +72,7 @@ impl<'a> WithSimd for &'a Parity {
     fn with<S: Simd>(self, simd: S) -> Self::Output {
         Box::new(ParityWorker {
             plan: &self.plan,
-            tiles: TileCounter::new(simd, self.n, LANE_LIMIT),
+            tiles: TileCounter::new(simd, self.n, lane_limit(self.n)),
         })
     }
 }

@@ -10,7 +10,10 @@ use crate::work::{Halt, Stop};
 use std::time::{Duration, Instant};
 
 /// The most lanes in one tree. Each takes about 10 bytes there, and 10 more while it is built.
-pub(super) const LANE_LIMIT: usize = 9_000_000;
+/// Small boards have larger trees only in classes that take little of their time.
+pub(super) fn lane_limit(n: usize) -> usize {
+    (3_000_000 << n.saturating_sub(22).min(2)).min(9_000_000)
+}
 
 /// A cell of a tile: the ranks of its four sets.
 #[derive(Clone, Copy, Debug)]

@@ -41,10 +41,6 @@ pub struct Args {
     #[arg(long)]
     time: bool,
 
-    /// Show no progress
-    #[arg(short, long)]
-    quiet: bool,
-
     /// Count up to rotation and reflection
     #[arg(long)]
     unique: bool,
@@ -75,7 +71,7 @@ fn shard(text: &str) -> Result<(u32, u32), &'static str> {
     numbers.ok_or("expected two whole numbers, such as 3/100")
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
+pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     let (boards, in_range) = match &args.sizes {
         Some(Sizes::Range(range)) => {
             if args.checkpoint.is_some() || args.by_first_row || args.constraints.are_given() {
@@ -88,7 +84,7 @@ pub fn run(args: &Args, out: &Output) -> Outcome {
         Some(Sizes::One(n)) => (vec![args.constraints.board(Some(*n))?], false),
         None => (vec![args.constraints.board(None)?], false),
     };
-    let (meter, mut printer) = (Meter::new(args.quiet)?, Printer::new(out, args.format));
+    let (meter, mut printer) = (Meter::new(quiet)?, Printer::new(out, args.format));
     for board in boards {
         let n = board.size();
         let elapsed = if args.by_first_row {

@@ -3,13 +3,16 @@
 use crate::args::{KernelChoice, ReportFormat, Threads, number};
 use crate::failure::Outcome;
 use crate::human::{duration, plural};
-use crate::output::Output;
+use crate::output::{Output, note};
 use crate::sizes::MAX_COUNT;
 use queens::{Counter, Kernel};
 use serde_json::json;
+use std::io::IsTerminal;
 use std::time::Duration;
 
 const SAMPLES: usize = 64;
+/// Smaller sizes are sampled in under half a second.
+const SLOW_FROM: usize = 19;
 const TIME_LIMIT: Duration = Duration::from_secs(45);
 
 #[derive(clap::Args)]
@@ -33,12 +36,15 @@ pub struct Args {
     format: ReportFormat,
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
+pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     let threads = args.threads.resolve()?;
     let kernel = match args.kernel.kernel {
         Kernel::Auto => Kernel::available()[0],
         kernel => kernel,
     };
+    if args.n >= SLOW_FROM && !quiet && std::io::stderr().is_terminal() {
+        note("Timing a sample, for up to a minute...");
+    }
     let estimate =
         Counter::new(args.n).kernel(kernel).threads(threads).estimate(SAMPLES, TIME_LIMIT)?;
     let cores = args.cores.unwrap_or(threads);

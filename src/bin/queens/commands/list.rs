@@ -42,10 +42,6 @@ pub struct Args {
 
     #[command(flatten)]
     threads: Threads,
-
-    /// Accepted for every long command; a listing shows no progress
-    #[arg(short, long, hide = true)]
-    quiet: bool,
 }
 
 pub fn run(args: &Args, out: &Output) -> Outcome {

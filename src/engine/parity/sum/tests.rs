@@ -25,7 +25,7 @@ fn table_cells_match_a_plain_backtracker_at_every_size() {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
             let (n, stop, mut placements) = (self.0, Stop::default(), 0);
-            let mut counter = TileCounter::new(simd, n, LANE_LIMIT);
+            let mut counter = TileCounter::new(simd, n, lane_limit(n));
             for class in Class::all(n, Ranking::Ascending) {
                 // The plain backtracker needs seconds for a cell of a more crowded colour.
                 if class.light_queens.max(n - class.light_queens) > 20 {
@@ -57,7 +57,7 @@ fn a_wrong_cell_fails_the_spot_check() {
         fn with<S: Simd>(self, simd: S) {
             let class = Class::all(14, Ranking::Ascending).pop().unwrap();
             let (tile, mut counter) =
-                (small_tile(&class, 1), TileCounter::new(simd, 14, LANE_LIMIT));
+                (small_tile(&class, 1), TileCounter::new(simd, 14, lane_limit(14)));
             counter.count(&class, &tile, &Stop::default()).unwrap();
             counter.light.table.set_wide(0, 0, 1000);
             counter.dark.table.set_wide(0, 0, 1000);

@@ -51,10 +51,6 @@ pub struct Args {
     /// Draw the scaling curve in an SVG file
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
-
-    /// Show no progress
-    #[arg(short, long)]
-    quiet: bool,
 }
 
 impl Args {
@@ -75,7 +71,7 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
+pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     let thread_counts = args.thread_counts()?;
     let most = thread_counts[thread_counts.len() - 1];
     // Both the options and the plot's place are tried before any time is spent.
@@ -83,7 +79,7 @@ pub fn run(args: &Args, out: &Output) -> Outcome {
     if let Some(path) = &args.plot {
         File::options().append(true).create(true).open(path).map_err(plot_failure(path))?;
     }
-    let (machine, meter) = (Machine::detect(), Meter::new(args.quiet)?);
+    let (machine, meter) = (Machine::detect(), Meter::new(quiet)?);
     let n = args.n.map_or_else(|| choose_size(args, &thread_counts, machine.cores), Ok)?;
 
     let warm_up = meter.run("warm-up", args.counter(n, most))?;

@@ -37,10 +37,6 @@ pub struct Args {
     /// How to print the results
     #[arg(long, value_enum, default_value = "plain")]
     format: ReportFormat,
-
-    /// Show no progress
-    #[arg(short, long)]
-    quiet: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,13 +137,13 @@ fn table_line<'a>(
     format!("{n:>2}  {count:>15}  {}{verdict}", cells.collect::<String>())
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
+pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     let expected: BTreeMap<usize, u128> = match &args.against {
         Some(path) => read_b_file(Input::open(path)?)?,
         None => (0..=MAX_COUNT).filter_map(|n| Some((n, published::ALL.get(n)?))).collect(),
     };
     let sizes = args.sizes.all();
-    let trials = Trials::new(*sizes.end(), args.threads.resolve()?, Meter::new(args.quiet)?);
+    let trials = Trials::new(*sizes.end(), args.threads.resolve()?, Meter::new(quiet)?);
     let (names, plain) = (trials.names(), args.format == ReportFormat::Plain);
     if plain {
         out.line(table_line("n", "count", &names, names.iter().map(String::as_str), "result"))?;
