@@ -47,6 +47,7 @@ fn bench_reports_each_thread_count_and_warns_of_short_runs() {
     );
     let plot = std::fs::read_to_string(folder.path().join("plot.svg")).unwrap();
     assert!(plot.matches("<circle").count() == 2 && !plot.contains("NaN"));
+    assert_eq!(run("bench 2 -t 1 --format json").json()[0]["speedup"], 1.0);
     assert!(run("bench 8 -t 1 --format csv").out.starts_with("n,threads,median_seconds,speedup,"));
 }
 

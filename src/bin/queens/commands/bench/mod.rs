@@ -15,7 +15,7 @@ use queens::{Counter, Engine, Report};
 use results::{Results, Timing};
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// What a benchmark of unstated size should take in all.
 const TARGET_SECONDS: f64 = 30.0;
@@ -90,9 +90,10 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     for run in 1..=args.runs {
         for (&threads, seconds) in thread_counts.iter().zip(&mut seconds) {
             let label = format!("run {run} of {}, -t {threads}", args.runs);
+            let start = Instant::now();
             let report = meter.run(&label, args.counter(n, threads))?;
+            seconds.push(start.elapsed().as_secs_f64());
             check(&report, expected)?;
-            seconds.push(report.elapsed().as_secs_f64());
         }
     }
 

@@ -3,7 +3,7 @@
 
 use super::super::input::MAX_LINE_BYTES;
 use super::grid::is_square;
-use super::item::{EMPTY_LIST, is_prose, without_label};
+use super::item::{EMPTY_LIST, is_prose, without_label, without_remark};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
@@ -24,7 +24,7 @@ impl Splitter {
         line: &str,
         mut emit: impl FnMut(&str) -> Result<(), String>,
     ) -> Result<(), String> {
-        let line = without_label(line);
+        let line = without_label(without_remark(line));
         if self.depth == 0 && (is_prose(line) || !line.contains(OPENING)) {
             return split_quoted(line, &mut emit);
         }

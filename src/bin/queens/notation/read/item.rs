@@ -42,6 +42,13 @@ pub(super) fn classify(text: &str) -> Result<Item, String> {
     if let Some(numbers) = list_of(text, whole_number)? {
         return Ok(Item::Numbers(numbers));
     }
+    // With fewer dashes, `2-4-1` could be a date.
+    if text.trim_start().starts_with(|c: char| c.is_ascii_digit())
+        && text.matches('-').count() >= 3
+        && let Some(numbers) = list_of(&text.replace('-', " "), whole_number)?
+    {
+        return Ok(Item::Numbers(numbers));
+    }
     if let Some(squares) = list_of(text, Named::parse)? {
         return Ok(Item::Squares(squares));
     }
@@ -200,5 +207,22 @@ pub(super) fn without_label(line: &str) -> &str {
     let is_time = !is_numbered
         && label.ends_with(|c: char| c.is_ascii_digit())
         && !line[at + 1..].starts_with(' ');
-    if is_board && !is_time && !is_prose(rest) && !rest.contains(['-', ':']) { rest } else { line }
+    if is_board && !is_time && !is_prose(rest) && !is_date(rest) { rest } else { line }
+}
+
+/// `2026-12-25`, perhaps with a time after it.
+fn is_date(text: &str) -> bool {
+    let first = words(text).next().unwrap_or_default();
+    first.starts_with(|c: char| c.is_ascii_digit()) && first.matches('-').count() == 2
+}
+
+/// The line up to a remark such as `# mine` or `// mine`.
+pub(super) fn without_remark(line: &str) -> &str {
+    let starts_remark = |&(at, _): &(usize, &str)| {
+        let remark = line[at..].trim_start_matches(['#', '/', ' ']);
+        line[..at].ends_with(' ')
+            && remark.starts_with(|c: char| c.is_alphabetic() && !is_square(c))
+    };
+    let marks = [line.rmatch_indices("# ").next(), line.rmatch_indices("// ").next()];
+    marks.into_iter().flatten().find(starts_remark).map_or(line, |(at, _)| &line[..at])
 }
