@@ -88,6 +88,21 @@ fn journals_of_format_1_resume() {
 }
 
 #[test]
+fn the_recorded_shards_of_24_are_finished_and_merge_to_the_published_count() {
+    let names = (1..=8).map(|k| format!("q24/shard-{k}.journal"));
+    assert_eq!(merge(names.map(|name| fixture(&name))).unwrap().total(), all_solutions(24));
+    let folder = tempdir().unwrap();
+    let path = file(&folder, "shard", fs::read(fixture("q24/shard-3.journal")).unwrap());
+    let report = Counter::new(24)
+        .shard(3, 8)
+        .checkpoint(path)
+        .on_progress(|_| ControlFlow::Break(()))
+        .run()
+        .unwrap();
+    assert_eq!((report.units_done(), report.damaged_records()), (report.units(), 0));
+}
+
+#[test]
 fn shards_by_different_kernels_merge_and_no_part_has_a_total() {
     let (folder, kernels) = (tempdir().unwrap(), Kernel::available());
     for (n, shards) in [(17, 5), (6, 40), (12, 1)] {
