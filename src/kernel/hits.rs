@@ -1,17 +1,20 @@
 //! Tallying a block when few pairs are disjoint: each one is added to the table by itself.
 //!
-//! Whether a query hits is unpredictable, and so is where. So the work goes in stages over a batch
-//! of queries, with few branches, and the cache misses in the table overlap in the last stage.
+//! Whether a query hits is unpredictable, and so is where. So a batch of queries is sifted in
+//! stages that seldom branch on the data: first vectors, then words, then bits.
 
 use super::lookup::Reader;
 use super::query::group_of;
-use super::simd::{Simd, unroll};
+use super::simd::Simd;
 use super::table::Table;
 
 /// Queries taken at a time, so that their results stay in the first-level cache.
-const BATCH: usize = 128;
+const BATCH: usize = 256;
 /// The most words in a vector.
 const MAX_WORDS: usize = 8;
+const BATCH_WORDS: usize = BATCH * MAX_WORDS;
+/// The first lane of each word of a vector.
+const FIRST_LANES: [u64; MAX_WORDS] = [0, 64, 128, 192, 256, 320, 384, 448];
 
 pub(super) struct Hits<S: Simd> {
     simd: S,
@@ -19,104 +22,124 @@ pub(super) struct Hits<S: Simd> {
     lanes: Box<[S::Vector; BATCH]>,
     /// For each query, a bit for each word of its `lanes` that is not zero.
     occupied: [u8; BATCH],
-    /// `MAX_WORDS * query + word` for each of those words.
-    positions: [u16; (BATCH + 1) * MAX_WORDS],
+    /// Those words.
+    words: Box<[u64; BATCH_WORDS]>,
+    /// For each, its first lane in the low half, and its column's position in the high half.
+    places: Box<[u64; BATCH_WORDS]>,
     cells: Vec<u32>,
 }
 
 impl<S: Simd> Hits<S> {
     pub(super) fn new(simd: S) -> Self {
-        let cells = vec![0; BATCH * S::BITS];
-        Hits { simd, lanes: bytemuck::zeroed_box(), occupied: [0; _], positions: [0; _], cells }
+        Hits {
+            simd,
+            lanes: bytemuck::zeroed_box(),
+            occupied: [0; _],
+            words: bytemuck::zeroed_box(),
+            places: bytemuck::zeroed_box(),
+            cells: vec![0; BATCH * S::BITS],
+        }
     }
 
     #[inline(always)]
     pub(super) fn tally<const PAIRS: usize>(
         &mut self,
-        lookup: Reader<S, PAIRS>,
+        lookup: Reader<S, PAIRS, 1>,
         queries: &[u64],
         lane_groups: &[u16],
         table: &mut Table<S>,
     ) {
-        let simd = self.simd;
         for batch in queries.chunks(BATCH) {
-            simd.run(
+            self.simd.run(
                 #[inline(always)]
                 || self.find(lookup, batch),
             );
-            let words = simd.run(
-                #[inline(always)]
-                || self.list_words(batch.len()),
-            );
-            let hits = simd.run(
-                #[inline(always)]
-                || self.list_cells(words, batch, lane_groups, table),
-            );
-            simd.run(
-                #[inline(always)]
-                || table.add_to_cells(&self.cells[..hits], 1),
-            );
+            self.add(batch, lane_groups, table);
         }
     }
 
     #[inline(always)]
-    fn find<const PAIRS: usize>(&mut self, lookup: Reader<S, PAIRS>, batch: &[u64]) {
+    fn find<const PAIRS: usize>(&mut self, lookup: Reader<S, PAIRS, 1>, batch: &[u64]) {
         let simd = self.simd;
         self.occupied.fill(0);
         for ((query, lanes), occupied) in batch.iter().zip(&mut *self.lanes).zip(&mut self.occupied)
         {
-            *lanes = lookup.lanes_spared(query);
+            [*lanes] = lookup.lanes_spared(query);
             *occupied = (simd.disjoint_words(*lanes, *lanes) ^ S::ALL_WORDS) as u8;
         }
     }
 
+    fn add(&mut self, batch: &[u64], lane_groups: &[u16], table: &mut Table<S>) {
+        let mut words = self.simd.run(
+            #[inline(always)]
+            || self.list_words(batch, table),
+        );
+        self.simd.run(
+            #[inline(always)]
+            || {
+                let mut hits = 0;
+                while words != 0 {
+                    (hits, words) =
+                        (hits + words, self.list_cells(words, hits, lane_groups, table));
+                }
+                table.add_to_cells(&self.cells[..hits], 1);
+            },
+        );
+    }
+
     /// Lists the words that hold a hit, and returns how many there are.
     #[inline(always)]
-    fn list_words(&mut self, queries: usize) -> usize {
-        let mut len = 0;
-        for (i, eight) in self.occupied.as_chunks().0[..queries.div_ceil(8)].iter().enumerate() {
-            let mut bits = u64::from_le_bytes(*eight);
-            let (mut at, end) = (len, len + bits.count_ones() as usize);
-            // Several at a time, needed or not, so that the loop's length is easier to predict.
-            while bits != 0 {
-                let out = &mut self.positions[at..at + 8];
-                unroll!(k in [0, 1, 2, 3, 4, 5, 6, 7] {
-                    out[k] = (64 * i) as u16 + bits.trailing_zeros() as u16;
-                    bits &= bits.wrapping_sub(1);
-                });
-                at += 8;
+    fn list_words(&mut self, batch: &[u64], table: &Table<S>) -> usize {
+        let (simd, words, places, mut len) = (self.simd, &mut *self.words, &mut *self.places, 0);
+        let sixty_fours = &self.occupied.as_chunks().0[..batch.len().div_ceil(64)];
+        for (i, occupied) in sixty_fours.iter().enumerate() {
+            let mut hitters = nonzero_bytes(occupied);
+            while hitters != 0 {
+                let query = (64 * i + hitters.trailing_zeros() as usize) % BATCH;
+                hitters &= hitters - 1;
+                let occupied = u32::from(self.occupied[query]);
+                let column = simd.splat(u64::from(table.locate(0, group_of(&batch[query]))) << 32);
+                simd.append(places, len, simd.or(column, simd.load(&FIRST_LANES)), occupied);
+                len = simd.append(words, len, self.lanes[query], occupied);
             }
-            len = end;
         }
         len
     }
 
-    /// Lists the cell of each hit, and returns how many there are.
+    /// Lists from `at` on the cell of each word's lowest hit. Keeps the words that have more hits,
+    /// and returns how many do.
     #[inline(always)]
     fn list_cells(
         &mut self,
-        words: usize,
-        batch: &[u64],
+        len: usize,
+        at: usize,
         lane_groups: &[u16],
         table: &Table<S>,
     ) -> usize {
-        let lanes: &[u64] = bytemuck::cast_slice(&self.lanes[..]);
-        let (lane_groups, cells, mut len) = (&lane_groups[..S::BITS], &mut self.cells[..], 0);
-        for &position in &self.positions[..words] {
-            let (query, word) =
-                (usize::from(position) / MAX_WORDS, usize::from(position) % S::WORDS);
-            let mut hits = lanes[query % BATCH * S::WORDS + word];
-            let group = group_of(&batch[query]);
-            loop {
-                let lane = (64 * word + hits.trailing_zeros() as usize) % S::BITS;
-                cells[len] = table.locate(lane_groups[lane], group);
-                len += 1;
-                hits &= hits.wrapping_sub(1);
-                if hits == 0 {
-                    break;
-                }
-            }
+        let (words, places, mut kept) = (&mut *self.words, &mut *self.places, 0);
+        let lane_groups = &lane_groups[..S::BITS];
+        for (i, cell) in self.cells[at..at + len].iter_mut().enumerate() {
+            let (word, place) = (words[i], places[i]);
+            let lane = (place as usize + word.trailing_zeros() as usize) % S::BITS;
+            *cell = (place >> 32) as u32 + Table::<S>::row_offset(lane_groups[lane]);
+            table.prefetch(*cell);
+            let others = word & word.wrapping_sub(1);
+            (words[kept % BATCH_WORDS], places[kept % BATCH_WORDS]) = (others, place);
+            kept += usize::from(others != 0);
         }
-        len
+        kept
     }
+}
+
+/// A bit for each byte that is not zero.
+#[inline(always)]
+fn nonzero_bytes(bytes: &[u8; 64]) -> u64 {
+    const LOW_SEVENS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+    /// Multiplying by this brings the top bits of eight bytes together in the highest.
+    const GATHER: u64 = 0x0002_0408_1020_4081;
+    bytes.as_chunks().0.iter().rev().fold(0, |bits, &eight| {
+        let eight = u64::from_le_bytes(eight);
+        let top_bits = (((eight & LOW_SEVENS) + LOW_SEVENS) | eight) & !LOW_SEVENS;
+        bits << 8 | top_bits.wrapping_mul(GATHER) >> 56
+    })
 }

@@ -6,33 +6,13 @@ use super::planes::Planes;
 use super::query::Menu;
 use super::simd::Simd;
 use super::table::Table;
+use super::tally::{Height, Tally};
 use super::tree::{Step, Tree};
 use super::word_list::WordList;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// How disjoint pairs get into the table. Each is exact on any input; they differ in speed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tally {
-    /// For lanes that nearly always miss a whole group of queries.
-    Hits,
-    /// For lanes that seldom hit more than 3 queries of a group.
-    TwoPlanes,
-    /// For anything denser.
-    FourPlanes,
-}
-
-impl Tally {
-    /// The fastest way when a lane is disjoint from this many queries of a group, on average.
-    pub(crate) fn for_density(pairs: f64) -> Self {
-        if pairs < 0.008 {
-            Tally::Hits
-        } else if pairs < 0.08 {
-            Tally::TwoPlanes
-        } else {
-            Tally::FourPlanes
-        }
-    }
-}
+/// [`Matcher::walk`], for one length of query and one height of stack.
+type Walk<S> = fn(&mut Matcher<S>, &Tree<S>, &Menu, &mut Table<S>, &AtomicBool);
 
 /// The buffers that one thread needs to match queries with lanes.
 pub(crate) struct Matcher<S: Simd> {
@@ -70,27 +50,33 @@ impl<S: Simd> Matcher<S> {
         &mut self,
         tree: &Tree<S>,
         menu: &Menu,
-        tally: Tally,
         table: &mut Table<S>,
         abandon: &AtomicBool,
     ) {
-        let walk = match menu.pairs() {
-            1 => Self::walk::<1>,
-            2 => Self::walk::<2>,
-            3 => Self::walk::<3>,
-            4 => Self::walk::<4>,
-            5 => Self::walk::<5>,
-            _ => Self::walk::<6>,
+        let walk = match tree.tally() {
+            Tally::Hits | Tally::Planes(Height::One) => Self::walker::<1>(menu),
+            Tally::Planes(Height::Two) => Self::walker::<2>(menu),
+            Tally::Planes(Height::Four) => Self::walker::<4>(menu),
         };
-        walk(self, tree, menu, tally, table, abandon);
+        walk(self, tree, menu, table, abandon);
         self.queries().clear();
     }
 
-    fn walk<const PAIRS: usize>(
+    fn walker<const HEIGHT: usize>(menu: &Menu) -> Walk<S> {
+        match menu.pairs() {
+            1 => Self::walk::<1, HEIGHT>,
+            2 => Self::walk::<2, HEIGHT>,
+            3 => Self::walk::<3, HEIGHT>,
+            4 => Self::walk::<4, HEIGHT>,
+            5 => Self::walk::<5, HEIGHT>,
+            _ => Self::walk::<6, HEIGHT>,
+        }
+    }
+
+    fn walk<const PAIRS: usize, const HEIGHT: usize>(
         &mut self,
         tree: &Tree<S>,
         menu: &Menu,
-        tally: Tally,
         table: &mut Table<S>,
         abandon: &AtomicBool,
     ) {
@@ -112,32 +98,19 @@ impl<S: Simd> Matcher<S> {
                     }
                 }
                 Step::Block { depth, index, cuts } => {
-                    let block = tree.block(index);
+                    let block = tree.block::<HEIGHT>(index);
                     simd.run(
                         #[inline(always)]
                         || self.lookup.prepare(menu, &block, cuts),
                     );
-                    tree.prefetch(index + 1);
-                    let lookup = self.lookup.reader::<PAIRS>();
-                    let (queries, groups) = (&self.survivors[usize::from(depth)], block.groups);
-                    match tally {
-                        Tally::Hits => self.hits.tally(lookup, queries.as_slice(), groups, table),
-                        Tally::TwoPlanes => {
-                            self.planes.tally::<2, PAIRS>(
-                                lookup,
-                                queries.as_slice(),
-                                groups,
-                                table,
-                            );
-                        }
-                        Tally::FourPlanes => {
-                            self.planes.tally::<4, PAIRS>(
-                                lookup,
-                                queries.as_slice(),
-                                groups,
-                                table,
-                            );
-                        }
+                    tree.prefetch::<HEIGHT>(index + 1);
+                    let queries = &self.survivors[usize::from(depth)];
+                    let (lookup, queries, groups) =
+                        (&self.lookup, queries.as_slice(), block.groups);
+                    if HEIGHT == 1 && tree.tally() == Tally::Hits {
+                        self.hits.tally::<PAIRS>(lookup.reader(), queries, groups, table);
+                    } else {
+                        self.planes.tally::<PAIRS, HEIGHT>(lookup.reader(), queries, groups, table);
                     }
                 }
             }

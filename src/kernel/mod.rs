@@ -7,9 +7,9 @@
 //! table[lane group][query group] = the number of (lane, query) pairs that share no resource
 //! ```
 //!
-//! `tree` sorts the lanes into bit-sliced blocks. `matcher` filters the queries down that tree.
-//! At a block, `lookup` turns a query into the set of lanes that it misses, and `planes` or `hits`
-//! adds those sets to the `table`.
+//! `tree` sorts the `lanes` into bit-sliced blocks of `stacks`. `matcher` filters the queries down
+//! that tree. At a block, `lookup` turns a query into the set of lanes that it misses. Those sets
+//! reach the `table` through `hits`, or through `planes` and `flush`; `tally` chooses which.
 
 #![allow(unsafe_code)]
 
@@ -18,7 +18,9 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+mod flush;
 mod hits;
+mod lanes;
 mod lookup;
 mod matcher;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
@@ -27,7 +29,9 @@ mod planes;
 mod portable;
 mod query;
 mod simd;
+mod stacks;
 mod table;
+mod tally;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tree;
@@ -35,9 +39,11 @@ mod word_list;
 
 pub use backend::Kernel;
 pub(crate) use backend::{Backend, WithSimd};
-pub(crate) use matcher::{Matcher, Tally};
+pub(crate) use lanes::Lanes;
+pub(crate) use matcher::Matcher;
 pub(crate) use query::{MAX_QUERY_GROUPS, Menu, group_bits};
 pub(crate) use simd::Simd;
 pub(crate) use table::Table;
+pub(crate) use tally::Tally;
 pub(crate) use tree::Tree;
 pub(crate) use word_list::WordList;

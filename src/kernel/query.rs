@@ -1,7 +1,7 @@
 //! A query packed into one word, and the menu that gives it meaning.
 //!
 //! ```text
-//!  63   56 55   48       23   16 14    10 9      6 5    0
+//!  63   56 55   48       23   16 13     9 8      5 4    0
 //! +-------+-------+ ... +-------+--------+--------+------+
 //! | group | 11,10 |     |  3,2  |field 0 |field 1 |      |
 //! +-------+-------+ ... +-------+--------+--------+------+
@@ -12,10 +12,10 @@
 
 pub(crate) const MAX_QUERY_GROUPS: usize = 256;
 pub(super) const MAX_PAIRS: usize = 6;
-pub(super) const MAX_CHOICES: usize = 32;
+const MAX_CHOICES: usize = 32;
 pub(super) const FIRST_PAIR_VALUES: usize = 512;
-/// This makes the first pair a byte offset into a table of 512-bit vectors.
-const FIRST_PAIR_SHIFT: usize = 6;
+/// This makes the first pair a byte offset into a table of 256-bit vectors.
+const FIRST_PAIR_SHIFT: usize = 5;
 
 #[inline(always)]
 pub(crate) fn group_bits(group: u8) -> u64 {
@@ -44,6 +44,12 @@ pub(super) fn pair_of(query: &u64, pair: usize) -> usize {
     }
 }
 
+/// The fields in the low and in the high bits of a pair.
+#[inline(always)]
+pub(super) fn fields_of(pair: usize) -> [usize; 2] {
+    if pair == 0 { [1, 0] } else { [2 * pair, 2 * pair + 1] }
+}
+
 /// Recognises the queries that take one resource.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe {
@@ -54,13 +60,11 @@ pub(super) struct Probe {
     pub high_bits: u64,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Choice {
-    pub resources: [u8; 2],
-    /// The resources whose probes find this choice. A probe finds only one choice in each field,
-    /// so a cut can let others through; they are then simply found to clash with every lane.
-    pub probed: u64,
-}
+/// The two resources that a choice takes.
+pub(super) type Choice = [u8; 2];
+
+/// A set of choices in each field.
+pub(super) type ChoiceSets = [u32; 2 * MAX_PAIRS];
 
 /// The two resources that each choice takes in each slot.
 pub(crate) struct Menu {
@@ -68,6 +72,9 @@ pub(crate) struct Menu {
     lens: [usize; 2 * MAX_PAIRS],
     fields: [[Choice; MAX_CHOICES]; 2 * MAX_PAIRS],
     probes: [Probe; 64],
+    /// The choices that each resource's probe finds. That is only one in each field, so a cut can
+    /// let others through; they are then simply found to clash with every lane.
+    probed: [ChoiceSets; 64],
 }
 
 impl Menu {
@@ -75,7 +82,7 @@ impl Menu {
     pub(crate) fn new(slots: usize) -> Self {
         assert!(slots <= 2 * MAX_PAIRS);
         let (fields, probes) = ([[Choice::default(); _]; _], [Probe::default(); _]);
-        Menu { slots, lens: [0; _], fields, probes }
+        Menu { slots, lens: [0; _], fields, probes, probed: [[0; _]; _] }
     }
 
     /// Adds the next choice to a slot.
@@ -83,17 +90,17 @@ impl Menu {
         let (field, width) = (self.field_of(slot), if slot == 0 { 5 } else { 4 });
         let choice = self.lens[field];
         assert!(slot < self.slots && choice < 1 << width);
-        let (low_bit, mut probed) = (self.choice_bits(slot, 1), 0);
+        let low_bit = self.choice_bits(slot, 1);
         for resource in resources {
             let probe = &mut self.probes[usize::from(resource)];
             if probe.low_bits & low_bit == 0 {
                 probe.choices |= low_bit * choice as u64;
                 probe.low_bits |= low_bit;
                 probe.high_bits |= low_bit << (width - 1);
-                probed |= 1 << resource;
+                self.probed[usize::from(resource)][field] = 1 << choice;
             }
         }
-        self.fields[field][choice] = Choice { resources, probed };
+        self.fields[field][choice] = resources;
         self.lens[field] += 1;
     }
 
@@ -105,7 +112,7 @@ impl Menu {
     /// The resources of one choice, as a set.
     #[inline(always)]
     pub(crate) fn taken_by(&self, slot: usize, choice: usize) -> u64 {
-        let [first, second] = self.fields[self.field_of(slot)][choice].resources;
+        let [first, second] = self.fields[self.field_of(slot)][choice];
         1 << first | 1 << second
     }
 
@@ -130,11 +137,26 @@ impl Menu {
         self.slots.div_ceil(2).max(1)
     }
 
-    /// The choices in the low and in the high bits of a pair. An unused field has none.
+    /// The choices of a field. An unused field has none.
     #[inline(always)]
-    pub(super) fn pair(&self, pair: usize) -> [&[Choice]; 2] {
-        let (low, high) = if pair == 0 { (1, 0) } else { (2 * pair, 2 * pair + 1) };
-        [&self.fields[low][..self.lens[low]], &self.fields[high][..self.lens[high]]]
+    pub(super) fn field(&self, field: usize) -> &[Choice] {
+        &self.fields[field][..self.lens[field]]
+    }
+
+    /// The values that each field can hold in a query that has passed `cuts`.
+    #[inline(always)]
+    pub(super) fn reachable(&self, mut cuts: u64) -> ChoiceSets {
+        // An unused field holds 0.
+        let mut reachable = self.lens.map(|len| u32::MAX >> (32 - len.max(1)));
+        while cuts != 0 {
+            for (reachable, cut) in
+                reachable.iter_mut().zip(self.probed[cuts.trailing_zeros() as usize])
+            {
+                *reachable &= !cut;
+            }
+            cuts &= cuts - 1;
+        }
+        reachable
     }
 
     pub(super) fn probe(&self, resource: u8) -> Probe {

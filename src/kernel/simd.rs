@@ -21,6 +21,11 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     const BYTES: usize = size_of::<Self::Vector>();
     const WORDS: usize = Self::BYTES / 8;
     const BITS: usize = Self::BYTES * 8;
+    /// The query groups that are tallied together. Their four planes fill half of a first-level
+    /// cache, and each row of the table has whole cache lines for them.
+    const BAND: usize = 4096 / Self::BYTES;
+    /// A band's vectors in one row of the table.
+    const STRIPES: usize = Self::BAND / Self::BYTES;
     /// One bit for each 64-bit word of a vector.
     const ALL_WORDS: u32 = (1 << Self::WORDS) - 1;
 
@@ -88,12 +93,13 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
         at + keep.count_ones() as usize
     }
 
-    /// Sixteen columns of a square matrix of bytes, from column `16 * piece` on.
+    /// Sixteen columns of a square matrix of bytes, from column `16 * piece` on. Its rows lie
+    /// `stride` vectors apart.
     #[inline(always)]
-    fn transpose(self, matrix: &[Self::Vector], piece: usize) -> [Self::Vector; 16] {
-        let pieces: &[Piece] = bytemuck::cast_slice(&matrix[..Self::BYTES]);
-        let per_row = Self::BYTES / 16;
-        let pieces = &pieces[piece % per_row..];
+    fn transpose(self, matrix: &[Self::Vector], stride: usize, piece: usize) -> [Self::Vector; 16] {
+        let pieces: &[Piece] = bytemuck::cast_slice(&matrix[..(Self::BYTES - 1) * stride + 1]);
+        let per_row = stride * Self::BYTES / 16;
+        let pieces = &pieces[piece % (Self::BYTES / 16)..];
         let mut rows = [self.zero(); 16];
         unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
             rows[i] = self.gather(&pieces[i * per_row..], 16 * per_row);
@@ -121,14 +127,19 @@ pub(super) fn words<V: Pod>(vector: &V) -> &[u64] {
 /// A hint that `bytes` will soon be read.
 #[inline(always)]
 pub(super) fn prefetch(bytes: &[u8]) {
+    bytes.chunks(64).for_each(|line| prefetch_address(line.as_ptr()));
+}
+
+#[inline(always)]
+pub(super) fn prefetch_address(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
-    for line in bytes.chunks(64) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch reads and writes nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(line.as_ptr().cast()) }
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = bytes;
+    let _ = address;
 }
 
 /// Implements methods of [`Simd`] by intrinsics that need nothing but the instruction set.

@@ -3,7 +3,8 @@
 //! A cell is a byte that stays below 128, which keeps the table in cache. When one reaches 128,
 //! its whole vector is moved into 64-bit cells. So the table is exact whatever it holds.
 
-use super::simd::{Simd, unroll, words};
+use super::simd::{Simd, prefetch_address, unroll, words};
+use std::cell::Cell;
 use std::ops::Range;
 
 pub(crate) struct Table<S: Simd> {
@@ -13,11 +14,9 @@ pub(crate) struct Table<S: Simd> {
     stripes: usize,
     /// Rows in all layers together.
     rows: usize,
-    /// Vector `stripe * rows + row`.
+    /// By band, row and stripe.
     narrow: Vec<S::Vector>,
     wide: Wide,
-    /// Room for [`Stripe`] to set rows aside in.
-    full: Vec<(S::Vector, usize)>,
 }
 
 /// What was moved out of the byte cells.
@@ -51,16 +50,7 @@ impl Wide {
 
 impl<S: Simd> Table<S> {
     pub(crate) fn new(simd: S) -> Self {
-        let full = vec![(simd.zero(), 0); S::BITS];
-        Table {
-            simd,
-            full,
-            layer_rows: 0,
-            stripes: 0,
-            rows: 0,
-            narrow: vec![],
-            wide: Wide::default(),
-        }
+        Table { simd, layer_rows: 0, stripes: 0, rows: 0, narrow: vec![], wide: Wide::default() }
     }
 
     /// The lane group that is row `row` of layer `layer`, when each layer has `rows` rows.
@@ -74,7 +64,7 @@ impl<S: Simd> Table<S> {
         self.layer_rows = rows.next_multiple_of(S::BYTES);
         self.stripes = columns.div_ceil(S::BYTES);
         self.rows = layers * self.layer_rows;
-        self.narrow.resize(self.stripes * self.rows, self.simd.zero());
+        self.narrow.resize(self.stripes.next_multiple_of(S::STRIPES) * self.rows, self.simd.zero());
         bytemuck::fill_zeroes(&mut self.narrow);
         self.wide.ends.clear();
         self.wide.ends.resize(self.narrow.len(), 0);
@@ -83,7 +73,8 @@ impl<S: Simd> Table<S> {
 
     #[inline(always)]
     fn vector_at(&self, layer: usize, row: usize, stripe: usize) -> usize {
-        stripe * self.rows + layer * self.layer_rows + row
+        (stripe / S::STRIPES * self.rows + layer * self.layer_rows + row) * S::STRIPES
+            + stripe % S::STRIPES
     }
 
     #[inline(always)]
@@ -98,16 +89,11 @@ impl<S: Simd> Table<S> {
         u64::from(self.byte(layer, row, column)) + wide.map_or(0, |cells| cells[column % S::BYTES])
     }
 
-    /// Lets `add` make up to `Simd::BITS` additions to the rows of one stripe.
     #[inline(always)]
-    pub(super) fn add_to_stripe(&mut self, stripe: usize, add: impl FnOnce(&mut Stripe<'_, S>)) {
-        let (simd, first) = (self.simd, stripe * self.rows);
-        let rows = &mut self.narrow[first..first + self.rows];
-        let mut stripe = Stripe { simd, rows, full: &mut self.full, full_len: 0 };
-        add(&mut stripe);
-        for (bytes, row) in &mut stripe.full[..stripe.full_len] {
-            self.wide.absorb(simd, first + *row, bytes);
-        }
+    pub(super) fn band(&mut self, band: usize) -> Band<'_, S> {
+        let len = self.rows * S::STRIPES;
+        let narrow = &mut self.narrow[band * len..][..len];
+        Band { simd: self.simd, narrow, first_vector: band * len, wide: &mut self.wide }
     }
 
     /// Gives a cell of the first layer a value that would take too long to count up to.
@@ -126,8 +112,20 @@ impl<S: Simd> Table<S> {
     #[inline(always)]
     pub(super) fn locate(&self, lane_group: u16, query_group: u8) -> u32 {
         let column = usize::from(query_group);
-        let vector = column / S::BYTES * self.rows + usize::from(lane_group);
-        (vector * S::BYTES + column % S::BYTES) as u32
+        let first_row = column / S::BAND * self.rows;
+        (first_row * S::BAND + column % S::BAND) as u32 + Self::row_offset(lane_group)
+    }
+
+    /// How far a cell lies from the cell of lane group 0 in the same column.
+    #[inline(always)]
+    pub(super) fn row_offset(lane_group: u16) -> u32 {
+        u32::from(lane_group) * S::BAND as u32
+    }
+
+    /// Starts to fetch a cell.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, cell: u32) {
+        prefetch_address(self.narrow.as_ptr().cast::<u8>().wrapping_add(cell as usize));
     }
 
     /// `amount` must be at most 128.
@@ -214,10 +212,11 @@ impl<S: Simd> Table<S> {
                 let mut wanted = simd.zero();
                 bytemuck::bytes_of_mut(&mut wanted)[offsets].fill(u8::MAX);
                 let square = other.vector_at(layer, stripe * S::BYTES, first_row / S::BYTES);
-                let theirs = simd.transpose(&other.narrow[square..], chunk);
-                let ours = &self.narrow[self.vector_at(layer, first_row, stripe)..][..16];
+                let theirs = simd.transpose(&other.narrow[square..], S::STRIPES, chunk);
+                let ours =
+                    &self.narrow[self.vector_at(layer, first_row, stripe)..][..15 * S::STRIPES + 1];
                 unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] {
-                    let products = simd.multiply_bytes(simd.and(ours[i], wanted), theirs[i]);
+                    let products = simd.multiply_bytes(simd.and(ours[i * S::STRIPES], wanted), theirs[i]);
                     partial[i] = simd.add(partial[i], products);
                 });
             }
@@ -260,35 +259,54 @@ fn stripes<S: Simd>(columns: &Range<usize>) -> impl Iterator<Item = (usize, Rang
     })
 }
 
-/// Adds to `Simd::BYTES` neighbouring columns at once.
-pub(super) struct Stripe<'a, S: Simd> {
+/// `Simd::BAND` neighbouring columns.
+pub(super) struct Band<'a, S: Simd> {
     simd: S,
-    rows: &'a mut [S::Vector],
-    /// Rows that reached 128, set aside to be widened later. Widening them at once would take a
-    /// call, and the caller's vectors would then have to leave their registers.
-    full: &'a mut [(S::Vector, usize)],
-    full_len: usize,
+    narrow: &'a mut [S::Vector],
+    first_vector: usize,
+    wide: &'a mut Wide,
 }
 
-impl<S: Simd> Stripe<'_, S> {
-    /// Adds `counts[i]` to row `lane_groups[i * step]`. Each count must be at most 16, so that all
-    /// eight fit in a byte that is below 128.
+impl<S: Simd> Band<'_, S> {
+    /// In each of the first `stripes`, adds `counts(stripe)[i]` to row `rows[i]`. Each count must be
+    /// at most 16, so that all eight fit in a byte that is below 128.
     #[inline(always)]
-    pub(super) fn add(&mut self, lane_groups: &[u16], step: usize, counts: [S::Vector; 8]) {
+    pub(super) fn add(
+        &mut self,
+        rows: &[u16; 8],
+        stripes: usize,
+        counts: impl Fn(usize) -> [S::Vector; 8],
+    ) {
         let (simd, mut seen) = (self.simd, self.simd.zero());
+        let narrow = Cell::from_mut(&mut *self.narrow).as_slice_of_cells();
+        let mut targets = [&narrow[..0]; 8];
         unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
-            let row = &mut self.rows[usize::from(lane_groups[i * step])];
-            *row = simd.add(*row, counts[i]);
-            seen = simd.or(seen, *row);
+            let start = usize::from(rows[i]) * S::STRIPES;
+            targets[i] = &narrow[start..start + S::STRIPES][..stripes];
         });
+        for stripe in 0..stripes {
+            let counts = counts(stripe);
+            unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
+                let sum = simd.add(targets[i][stripe].get(), counts[i]);
+                targets[i][stripe].set(sum);
+                seen = simd.or(seen, sum);
+            });
+        }
         if simd.has_high_byte(seen) {
-            for row in lane_groups.iter().step_by(step).take(8).map(|&row| usize::from(row)) {
-                if simd.has_high_byte(self.rows[row]) {
-                    let bytes = std::mem::replace(&mut self.rows[row], simd.zero());
-                    self.full[self.full_len] = (bytes, row);
-                    self.full_len += 1;
-                }
-            }
+            let (narrow, wide, first_vector) =
+                (&mut *self.narrow, &mut *self.wide, self.first_vector);
+            simd.run(
+                #[inline(always)]
+                move || {
+                    for start in rows.map(|row| usize::from(row) * S::STRIPES) {
+                        for vector in start..start + stripes {
+                            if simd.has_high_byte(narrow[vector]) {
+                                wide.absorb(simd, first_vector + vector, &mut narrow[vector]);
+                            }
+                        }
+                    }
+                },
+            );
         }
     }
 }

@@ -1,10 +1,16 @@
 //! Every usable back end and every way of tallying, against a naive count of pairs.
 
+use super::tally::Height;
 use super::*;
 use crate::work::scramble;
 use std::sync::atomic::AtomicBool;
 
-const TALLIES: [Tally; 3] = [Tally::Hits, Tally::TwoPlanes, Tally::FourPlanes];
+const TALLIES: [Tally; 4] = [
+    Tally::Hits,
+    Tally::Planes(Height::One),
+    Tally::Planes(Height::Two),
+    Tally::Planes(Height::Four),
+];
 
 #[derive(Clone, Copy, Debug)]
 struct Case {
@@ -43,10 +49,10 @@ fn tables<S: Simd>(simd: S, case: Case, tally: Tally, seed: u64) -> (Table<S>, V
             menu.offer(slot, [random.resource(), random.resource()]);
         }
     }
-    let mut lanes: Vec<u64> = (0..case.lanes)
+    let lanes: Vec<u64> = (0..case.lanes)
         .map(|_| (0..case.lane_size).fold(0, |set, _| set | 1 << random.resource()))
         .collect();
-    let mut rows: Vec<u16> = (0..case.lanes).map(|_| random.below(case.rows) as u16).collect();
+    let rows: Vec<u16> = (0..case.lanes).map(|_| random.below(case.rows) as u16).collect();
     let mut columns: Vec<u8> =
         (0..case.queries).map(|_| random.below(case.columns) as u8).collect();
     columns.sort_unstable();
@@ -69,9 +75,13 @@ fn tables<S: Simd>(simd: S, case: Case, tally: Tally, seed: u64) -> (Table<S>, V
 
     let (mut tree, mut table, never) =
         (Tree::new(simd, 64), Table::new(simd), AtomicBool::new(false));
-    tree.build(&mut lanes, &mut rows, &mut sample, &never);
+    let mut grouped = Lanes::new(simd);
+    for (lane, row) in lanes.into_iter().zip(rows) {
+        grouped.add(row, |sets| sets.push_if(lane, true));
+    }
+    tree.build(&mut grouped, tally, &mut sample, &never);
     table.reset(1, case.rows, case.columns);
-    matcher.run(&tree, &menu, tally, &mut table, &never);
+    matcher.run(&tree, &menu, &mut table, &never);
     (table, expected)
 }
 
@@ -119,7 +129,7 @@ fn lanes_around_block_boundaries() {
 
 #[test]
 fn queries_around_vector_and_batch_boundaries() {
-    for queries in [0, 1, 2, 3, 4, 5, 7, 8, 9, 127, 128, 129] {
+    for queries in [0, 1, 2, 3, 4, 5, 7, 8, 9, 63, 64, 65, 255, 256, 257] {
         on_every_kernel(Case { queries, ..USUAL });
     }
 }
@@ -176,9 +186,13 @@ fn rows_multiply_as_plain_sums_do() {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
             let case = Case { rows: 70, columns: 130, queries: self.0, lane_size: 2, ..USUAL };
-            let (left, a) = tables(simd, case, Tally::FourPlanes, 1);
-            let (right, b) =
-                tables(simd, Case { rows: 130, columns: 70, ..case }, Tally::FourPlanes, 2);
+            let (left, a) = tables(simd, case, Tally::Planes(Height::Two), 1);
+            let (right, b) = tables(
+                simd,
+                Case { rows: 130, columns: 70, ..case },
+                Tally::Planes(Height::Two),
+                2,
+            );
             for columns in [0..130, 0..0, 31..65, 64..128, 129..130] {
                 let mut sums = vec![1; 70];
                 left.multiply_rows(&right, 0, columns.clone(), &mut sums);

@@ -3,11 +3,12 @@
 //! Every lane under a cut takes the cut's resource, so a query that takes it too can skip them
 //! all. The more lanes a tree holds, the more cuts lie above each block.
 
+use super::lanes::{Lanes, NO_LANE, Pile, Users, users};
 use super::simd::{Simd, prefetch};
+use super::stacks::Stacker;
+use super::tally::{Height, Tally};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// For each resource, how many of some sets take it.
-type Users = [u32; 64];
 /// For each resource, the chance that a query takes it.
 type Odds = [f32; 64];
 
@@ -20,21 +21,23 @@ pub(super) enum Step {
     Block { depth: u8, index: u32, cuts: u64 },
 }
 
-/// `Simd::BITS` lanes, transposed.
+/// `Simd::BITS` stacks, transposed.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a, S: Simd> {
+pub(super) struct Block<'a, S: Simd, const HEIGHT: usize> {
     /// For each resource, the lanes that leave it free.
-    pub free: &'a [S::Vector],
-    /// The lanes that exist. Only the last block of a tree lacks any.
-    pub present: S::Vector,
+    pub free: &'a [[S::Vector; HEIGHT]],
+    /// The lanes that exist.
+    pub present: &'a [S::Vector; HEIGHT],
+    /// The group of each stack.
     pub groups: &'a [u16],
 }
 
 pub(crate) struct Tree<S: Simd> {
     simd: S,
     resources: usize,
+    tally: Tally,
     steps: Vec<Step>,
-    /// For each block, its `free` vectors and then `present`.
+    /// For each block, its `free` vectors and then `present`, each for every level.
     slices: Vec<S::Vector>,
     groups: Vec<u16>,
 }
@@ -48,31 +51,60 @@ struct Path {
 
 impl<S: Simd> Tree<S> {
     pub(crate) fn new(simd: S, resources: usize) -> Self {
-        Tree { simd, resources, steps: Vec::new(), slices: Vec::new(), groups: Vec::new() }
+        Tree {
+            simd,
+            resources,
+            tally: Tally::Hits,
+            steps: Vec::new(),
+            slices: Vec::new(),
+            groups: Vec::new(),
+        }
     }
 
-    /// Takes new lanes, each with its group. `sample` holds the resource sets of some typical
-    /// queries; it guides the cuts and cannot change a result. All three are left in another order.
+    /// Takes new lanes, arranged to suit `tally`. `sample` holds the resource sets of some typical
+    /// queries; it guides the cuts and cannot change a result. Both are used up.
     /// Once `abandon` is set it returns early, and the tree means nothing.
     pub(crate) fn build(
         &mut self,
-        lanes: &mut [u64],
-        groups: &mut [u16],
+        lanes: &mut Lanes<S>,
+        tally: Tally,
         sample: &mut [u64],
         abandon: &AtomicBool,
     ) {
+        self.tally = tally;
+        match tally {
+            Tally::Hits | Tally::Planes(Height::One) => {
+                self.build_stacked::<1>(lanes, sample, abandon)
+            }
+            Tally::Planes(Height::Two) => self.build_stacked::<2>(lanes, sample, abandon),
+            Tally::Planes(Height::Four) => self.build_stacked::<4>(lanes, sample, abandon),
+        }
+    }
+
+    fn build_stacked<const HEIGHT: usize>(
+        &mut self,
+        lanes: &mut Lanes<S>,
+        sample: &mut [u64],
+        abandon: &AtomicBool,
+    ) {
+        let mut stacker = Stacker::<HEIGHT>::new(lanes.groups(), S::BITS);
+        let pile = lanes.pile(HEIGHT);
         self.steps.clear();
         self.slices.clear();
         self.groups.clear();
-        let blocks = lanes.len().div_ceil(S::BITS);
-        if self.groups.capacity() < blocks * S::BITS {
+        let blocks = pile.len() / HEIGHT / fewest_stacks::<S>() + 1;
+        let vectors = blocks * (self.resources + 1) * HEIGHT;
+        if self.slices.capacity() < vectors {
             // Growing in place would hold the old memory and the new at once.
-            (self.slices, self.groups) = (Vec::new(), Vec::new());
+            self.slices = Vec::new();
         }
-        self.slices.reserve_exact(blocks * (self.resources + 1));
+        self.slices.reserve_exact(vectors);
         self.groups.reserve_exact(blocks * S::BITS);
-        let users = self.users(lanes);
-        self.grow(lanes, groups, users, sample, Path { cuts: 0, odds: [0.25; 64] }, abandon);
+        self.grow(pile, &mut stacker, sample, Path { cuts: 0, odds: [0.25; 64] }, abandon);
+    }
+
+    pub(super) fn tally(&self) -> Tally {
+        self.tally
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -83,141 +115,137 @@ impl<S: Simd> Tree<S> {
         &self.steps
     }
 
+    /// `HEIGHT` must be the tree's.
     #[inline(always)]
-    pub(super) fn block(&self, index: u32) -> Block<'_, S> {
-        let slices = &self.slices[index as usize * (self.resources + 1)..];
+    pub(super) fn block<const HEIGHT: usize>(&self, index: u32) -> Block<'_, S, HEIGHT> {
+        let slices = &self.slices.as_chunks().0[index as usize * (self.resources + 1)..];
         Block {
             free: &slices[..self.resources],
-            present: slices[self.resources],
+            present: &slices[self.resources],
             groups: &self.groups[index as usize * S::BITS..][..S::BITS],
         }
     }
 
     /// Starts to fetch a block, if there is one. A large tree does not fit in the cache.
     #[inline(always)]
-    pub(super) fn prefetch(&self, index: u32) {
+    pub(super) fn prefetch<const HEIGHT: usize>(&self, index: u32) {
         if (index as usize) < self.groups.len() / S::BITS {
-            let block = self.block(index);
+            let block = self.block::<HEIGHT>(index);
             prefetch(bytemuck::cast_slice(block.free));
             prefetch(bytemuck::cast_slice(block.groups));
         }
     }
 
-    fn grow(
+    /// Makes a subtree, and returns how many lanes it holds. Those that would leave a block too
+    /// empty stay at the end of the pile, for another cut to take. The root leaves none.
+    fn grow<const HEIGHT: usize>(
         &mut self,
-        mut lanes: &mut [u64],
-        mut groups: &mut [u16],
-        mut users: Users,
+        mut pile: Pile,
+        stacker: &mut Stacker<HEIGHT>,
         sample: &mut [u64],
         mut path: Path,
         abandon: &AtomicBool,
-    ) {
+    ) -> usize {
         // Deep in the tree few sample queries are left, so lean on the odds from above.
         const PRIOR_WEIGHT: f32 = 16.0;
-        for (odds, takers) in path.odds.iter_mut().zip(self.users(sample)) {
+        let (simd, depth) = (self.simd, path.cuts.count_ones() as u8);
+        let takers = simd.run(
+            #[inline(always)]
+            || users(sample),
+        );
+        for (odds, takers) in path.odds.iter_mut().zip(takers) {
             *odds = (takers as f32 + PRIOR_WEIGHT * *odds) / (sample.len() as f32 + PRIOR_WEIGHT);
         }
-        while !lanes.is_empty() && !abandon.load(Relaxed) {
-            let cut = best_cut::<S>(&users, lanes.len(), &path);
-            let count = match cut {
-                Some((resource, count)) => {
-                    partition(lanes, groups, resource);
-                    count
-                }
-                None => lanes.len().min(S::BITS),
+        let mut placed = 0;
+        while !abandon.load(Relaxed) {
+            let mut rest = pile.skip(placed);
+            let cut = simd.run(
+                #[inline(always)]
+                || best_cut::<S>(&stacker.users(&rest), &path),
+            );
+            let Some(resource) = cut else {
+                let fewest = if depth == 0 { 1 } else { fewest_stacks::<S>() };
+                return placed
+                    + stacker.make_blocks(&mut rest, fewest, |stacks, groups| {
+                        self.push_block(stacks, groups, path.cuts)
+                    });
             };
-            let (inner_lanes, inner_groups);
-            (inner_lanes, lanes) = lanes.split_at_mut(count);
-            (inner_groups, groups) = groups.split_at_mut(count);
-            let inner_users = if lanes.is_empty() { users } else { self.users(inner_lanes) };
-            users = std::array::from_fn(|resource| users[resource] - inner_users[resource]);
-
-            let depth = path.cuts.count_ones() as u8;
-            let Some((resource, _)) = cut else {
-                self.push_block(inner_lanes, inner_groups, path.cuts);
-                continue;
-            };
+            let rest = &mut rest;
+            let takers = simd.run(
+                #[inline(always)]
+                move || rest.takers(resource),
+            );
             let at = self.steps.len();
             self.steps.push(Step::Cut { depth, resource, end: 0 });
-            let survivors = keep_sparing(sample, resource);
             let inner_path = Path { cuts: path.cuts | 1 << resource, ..path };
-            self.grow(inner_lanes, inner_groups, inner_users, survivors, inner_path, abandon);
+            placed +=
+                self.grow(takers, stacker, keep_sparing(sample, resource), inner_path, abandon);
             self.steps[at] = Step::Cut { depth, resource, end: self.steps.len() as u32 };
         }
+        placed
     }
 
-    fn push_block(&mut self, lanes: &[u64], groups: &[u16], cuts: u64) {
+    fn push_block<const HEIGHT: usize>(
+        &mut self,
+        stacks: &[[u64; HEIGHT]],
+        groups: &[u16],
+        cuts: u64,
+    ) {
         let simd = self.simd;
         let index = (self.groups.len() / S::BITS) as u32;
         self.steps.push(Step::Block { depth: cuts.count_ones() as u8, index, cuts });
         self.groups.extend_from_slice(groups);
         self.groups.resize((index as usize + 1) * S::BITS, 0);
 
-        // Word `w` of vector `i` is lane `64 * w + i`. An absent lane leaves nothing free.
-        let (mut free, mut present) = ([simd.zero(); 64], [simd.zero()]);
-        for (word, lanes) in lanes.chunks(64).enumerate() {
-            bytemuck::cast_slice_mut(&mut present)[word] = u64::MAX >> (64 - lanes.len());
-            for (i, lane) in lanes.iter().enumerate() {
-                bytemuck::cast_slice_mut(&mut free)[i * S::WORDS + word] = !lane;
-            }
-        }
+        let start = self.slices.len();
+        self.slices.resize(start + (self.resources + 1) * HEIGHT, simd.zero());
+        let slices = self.slices[start..].as_chunks_mut::<HEIGHT>().0;
         simd.run(
             #[inline(always)]
-            || transpose_bits(simd, &mut free),
-        );
-        self.slices.extend_from_slice(&free[..self.resources]);
-        self.slices.extend(present);
-    }
-
-    fn users(&self, sets: &[u64]) -> Users {
-        self.simd.run(
-            #[inline(always)]
             || {
-                let mut users = [0; 64];
-                // Byte-wide counters, eight to a word, hold up to 255.
-                for sets in sets.chunks(224) {
-                    for bit in 0..8 {
-                        let mut counters = 0u64;
-                        for set in sets {
-                            counters += set >> bit & 0x0101_0101_0101_0101;
-                        }
-                        for (byte, count) in counters.to_le_bytes().into_iter().enumerate() {
-                            users[8 * byte + bit] += u32::from(count);
-                        }
+                for level in 0..HEIGHT {
+                    // Word `w` of vector `i` is stack `64 * w + i`.
+                    let mut free = [simd.zero(); 64];
+                    for (i, stack) in stacks.iter().enumerate() {
+                        bytemuck::cast_slice_mut(&mut free)[i % 64 * S::WORDS + i / 64] =
+                            stack[level] ^ NO_LANE;
                     }
+                    transpose_bits(simd, &mut free);
+                    let mut present = simd.zero();
+                    for (slice, free) in slices.iter_mut().zip(&free[..self.resources]) {
+                        slice[level] = *free;
+                    }
+                    // Every real lane leaves something free.
+                    for free in free {
+                        present = simd.or(present, free);
+                    }
+                    slices[self.resources][level] = present;
                 }
-                users
             },
-        )
+        );
     }
 }
 
-/// The resource whose cut saves the most pairs, and how many lanes go under it.
-/// That is a number of whole blocks, or else every lane.
-fn best_cut<S: Simd>(users: &Users, lanes: usize, path: &Path) -> Option<(u8, usize)> {
+/// A block may stay this empty, if that keeps its stacks under a cut.
+fn fewest_stacks<S: Simd>() -> usize {
+    S::BITS - S::BITS / 8
+}
+
+/// The resource whose cut promises to save the most pairs.
+#[inline(always)]
+fn best_cut<S: Simd>(users: &Users, path: &Path) -> Option<u8> {
     // Filtering is not free: it must remove at least this share of the queries.
     const LEAST_ODDS: f32 = 0.12;
     let (mut best, mut best_gain) = (None, 0.0);
     for resource in (0..64).filter(|resource| path.cuts >> resource & 1 == 0) {
-        let users = users[resource] as usize;
-        let count = if users == lanes { lanes } else { users - users % S::BITS };
-        let gain = count as f32 * path.odds[resource];
-        if gain > best_gain && path.odds[resource] >= LEAST_ODDS {
-            (best, best_gain) = (Some((resource as u8, count)), gain);
+        let (users, odds) = (users[resource], path.odds[resource]);
+        // Lanes that miss this cut can still join a weaker one, so strong cuts count for more.
+        let gain = users as f32 * odds * odds;
+        if gain > best_gain && odds >= LEAST_ODDS && users as usize >= fewest_stacks::<S>() {
+            (best, best_gain) = (Some(resource as u8), gain);
         }
     }
     best
-}
-
-/// Moves the lanes that take `resource` to the front, without a branch to mispredict.
-fn partition(lanes: &mut [u64], groups: &mut [u16], resource: u8) {
-    let (groups, mut front) = (&mut groups[..lanes.len()], 0);
-    for i in 0..lanes.len() {
-        let takes = lanes[i] >> resource & 1;
-        lanes.swap(i, front);
-        groups.swap(i, front);
-        front += takes as usize;
-    }
 }
 
 /// Moves the sets that spare `resource` to the front, and returns them.

@@ -1,7 +1,7 @@
 //! A list of words that is filled a vector at a time.
 
 use super::query::Probe;
-use super::simd::Simd;
+use super::simd::{Simd, unroll};
 
 /// Keeps spare room after its words, so that whole vectors can be read and written there.
 pub(crate) struct WordList<S: Simd> {
@@ -95,7 +95,16 @@ impl<S: Simd> WordList<S> {
         self.clear();
         let (out, mut len) = (self.room_for(source.len), 0);
         let whole = source.len / S::WORDS;
-        for &queries in &source.storage[..whole] {
+        // Loads wait for earlier stores whose addresses come late, so do several loads first.
+        let (fours, others) = source.storage[..whole].as_chunks::<4>();
+        for &four in fours {
+            let mut keep = [0; 4];
+            unroll!(i in [0, 1, 2, 3] { keep[i] = sparing(simd, four[i], probe); });
+            let (out, mut kept) = (&mut out[len..len + 4 * S::WORDS], 0);
+            unroll!(i in [0, 1, 2, 3] { kept = simd.append(out, kept, four[i], keep[i] & S::ALL_WORDS); });
+            len += kept;
+        }
+        for &queries in others {
             len = simd.append(out, len, queries, sparing(simd, queries, probe));
         }
         let (last, present) = (source.storage[whole], first_words::<S>(source.len % S::WORDS));

@@ -9,7 +9,9 @@ use super::class::Class;
 use super::lines::{EVEN, Lines, ODD};
 use super::placements::{Label, Placements};
 use super::tile::Tile;
-use crate::kernel::{MAX_QUERY_GROUPS, Matcher, Simd, Table, Tally, Tree, WordList, group_bits};
+use crate::kernel::{
+    Lanes, MAX_QUERY_GROUPS, Matcher, Simd, Table, Tally, Tree, WordList, group_bits,
+};
 use crate::work::{Halt, Stop};
 use std::ops::Range;
 
@@ -71,14 +73,13 @@ impl View<'_> {
 /// One colour's lanes for a tile, and its table for one `v` at a time.
 pub(super) struct Side<S: Simd> {
     tree: Tree<S>,
-    tally: Tally,
     pub table: Table<S>,
 }
 
 impl<S: Simd> Side<S> {
     pub(super) fn new(simd: S, n: usize) -> Self {
         let diagonals = 2 * Lines::new(n, EVEN).extent();
-        Side { tree: Tree::new(simd, diagonals), tally: Tally::Hits, table: Table::new(simd) }
+        Side { tree: Tree::new(simd, diagonals), table: Table::new(simd) }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -90,8 +91,7 @@ impl<S: Simd> Side<S> {
 pub(super) struct Workspace<S: Simd> {
     placements: Placements<S>,
     matcher: Matcher<S>,
-    lanes: WordList<S>,
-    lane_groups: Vec<u16>,
+    lanes: Lanes<S>,
     sample: WordList<S>,
 }
 
@@ -100,15 +100,13 @@ impl<S: Simd> Workspace<S> {
         Workspace {
             placements: Placements::new(simd),
             matcher: Matcher::new(simd),
-            lanes: WordList::new(simd),
-            lane_groups: Vec::new(),
+            lanes: Lanes::new(simd),
             sample: WordList::new(simd),
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let lanes = self.lanes.bytes() + self.lane_groups.capacity() * size_of::<u16>();
-        lanes + self.placements.bytes() + self.matcher.bytes() + self.sample.bytes()
+        self.lanes.bytes() + self.placements.bytes() + self.matcher.bytes() + self.sample.bytes()
     }
 
     /// Puts the lanes of every `u` of the tile in one tree. Gives up, and returns false, on
@@ -121,19 +119,14 @@ impl<S: Simd> Workspace<S> {
         stop: &Stop,
     ) -> Result<bool, Halt> {
         self.lanes.clear();
-        self.lane_groups.clear();
         for (layer, u) in view.tile.u.clone().enumerate() {
             view.set_rows(&mut self.placements, EVEN, u);
             for (row, rank) in view.lane_ranks(u).enumerate() {
-                self.placements.list(
-                    view.columns(EVEN, rank),
-                    Label::Diagonals,
-                    0,
-                    &mut self.lanes,
-                );
                 let group = Table::<S>::lane_group(layer, view.ranks(EVEN).len(), row);
-                self.lane_groups.resize(self.lanes.len(), group);
-                if self.lanes.len() > limit {
+                self.lanes.add(group, |sets| {
+                    self.placements.list(view.columns(EVEN, rank), Label::Diagonals, 0, sets);
+                });
+                if self.lanes.as_slice().len() > limit {
                     return Ok(false);
                 }
                 stop.check()?;
@@ -142,25 +135,20 @@ impl<S: Simd> Workspace<S> {
         let sampled_groups = self.sample_queries(view);
         let queries_per_group = self.sample.len() as f64 / sampled_groups as f64;
         let disjoint = disjoint_share(self.lanes.as_slice(), self.sample.as_slice());
-        side.tally = Tally::for_density(disjoint * queries_per_group);
-        side.tree.build(
-            self.lanes.as_mut_slice(),
-            &mut self.lane_groups,
-            self.sample.as_mut_slice(),
-            stop.flag(),
-        );
+        let tally = Tally::choose(queries_per_group, disjoint);
+        side.tree.build(&mut self.lanes, tally, self.sample.as_mut_slice(), stop.flag());
         stop.check()?;
         Ok(true)
     }
 
-    /// Lists a few of the tile's queries, for the tree to choose its cuts by. Returns from how
-    /// many groups.
+    /// Lists a few queries, for the tree to choose its cuts by, and returns from how many groups.
+    /// They come from every `v`, since the tree may serve other tiles next.
     fn sample_queries(&mut self, view: View) -> usize {
         const ROW_SETS: usize = 8;
         const COLUMN_SETS: usize = 16;
         let mut groups = 0;
         self.sample.clear();
-        let (rows, ranks) = (&view.tile.v, view.ranks(ODD));
+        let (rows, ranks) = (0..view.class.odd_ties(view.tile.u.end - 1).end, view.ranks(ODD));
         for (i, v) in rows.clone().step_by(rows.len().div_ceil(ROW_SETS)).enumerate() {
             view.set_rows(&mut self.placements, ODD, v);
             let step = ranks.len().div_ceil(COLUMN_SETS);
@@ -197,13 +185,7 @@ impl<S: Simd> Workspace<S> {
                 queries,
             );
             if queries.len() >= QUERY_BATCH || rank + 1 == ranks.end {
-                self.matcher.run(
-                    &side.tree,
-                    self.placements.menu(),
-                    side.tally,
-                    &mut side.table,
-                    stop.flag(),
-                );
+                self.matcher.run(&side.tree, self.placements.menu(), &mut side.table, stop.flag());
                 stop.check()?;
             }
         }

@@ -31,6 +31,8 @@ pub(super) struct TileCounter<S: Simd> {
     /// `light[u][p][q]` and `dark[u][q][p]`, for the present `v`.
     light: Side<S>,
     dark: Side<S>,
+    /// The class and the tile that the trees were built for. They serve any `v`.
+    planted: Option<(usize, Tile)>,
     row_sums: Vec<u128>,
 }
 
@@ -41,6 +43,7 @@ impl<S: Simd> TileCounter<S> {
             workspace: Workspace::new(simd),
             light: Side::new(simd, n),
             dark: Side::new(simd, n),
+            planted: None,
             row_sums: Vec::new(),
         }
     }
@@ -79,6 +82,8 @@ impl<S: Simd> TileCounter<S> {
         stop: &Stop,
     ) -> Result<Duration, Halt> {
         const ENOUGH: Duration = Duration::from_millis(250);
+        // On many cores, nearly every tile needs trees of its own.
+        self.planted = None;
         let start = Instant::now();
         if let Some([first, _]) = self.plant(class, tile, stop)? {
             return Ok(start.elapsed() + 2 * self.project(class, &first, stop)?);
@@ -92,13 +97,18 @@ impl<S: Simd> TileCounter<S> {
         Ok(planting + start.elapsed().mul_f64(tile.v.len() as f64 / timed as f64))
     }
 
-    /// Builds both trees, or returns the halves of a tile that has too many lanes.
+    /// Builds both trees if need be, or returns the halves of a tile that has too many lanes.
     fn plant(
         &mut self,
         class: &Class,
         tile: &Tile,
         stop: &Stop,
     ) -> Result<Option<[Tile; 2]>, Halt> {
+        let wanted = (class.light_queens, Tile { v: 0..0, ..tile.clone() });
+        if self.planted.as_ref() == Some(&wanted) {
+            return Ok(None);
+        }
+        self.planted = None;
         let mut sides = [(Colour::Light, &mut self.light), (Colour::Dark, &mut self.dark)];
         // The colour with more queens has more lanes, so it is the one to fail.
         if 2 * class.light_queens <= class.n {
@@ -111,6 +121,7 @@ impl<S: Simd> TileCounter<S> {
                 return Ok(halves);
             }
         }
+        self.planted = Some(wanted);
         Ok(None)
     }
 
