@@ -144,15 +144,17 @@ impl<S: Simd> Workspace<S> {
     /// Lists a few queries, for the tree to choose its cuts by, and returns from how many groups.
     /// They come from every `v`, since the tree may serve other tiles next.
     fn sample_queries(&mut self, view: View) -> usize {
-        const ROW_SETS: usize = 8;
-        const COLUMN_SETS: usize = 16;
+        const ROW_SETS: usize = 16;
+        const COLUMN_SETS: usize = 8;
         let mut groups = 0;
         self.sample.clear();
         let (rows, ranks) = (0..view.class.odd_ties(view.tile.u.end - 1).end, view.ranks(ODD));
-        for (i, v) in rows.clone().step_by(rows.len().div_ceil(ROW_SETS)).enumerate() {
+        let row_step = rows.len().div_ceil(ROW_SETS);
+        for (i, v) in rows.skip(row_step / 2).step_by(row_step).enumerate() {
             view.set_rows(&mut self.placements, ODD, v);
             let step = ranks.len().div_ceil(COLUMN_SETS);
-            for rank in ranks.clone().skip(i * step / ROW_SETS).step_by(step) {
+            // Scatter the offsets, so that low rows do not always meet low columns.
+            for rank in ranks.clone().skip(i * 7 % ROW_SETS * step / ROW_SETS).step_by(step) {
                 if self.sample.len() <= (i + 1) * QUERY_BATCH / ROW_SETS {
                     let columns = view.columns(ODD, rank);
                     self.placements.list(columns, Label::Diagonals, 0, &mut self.sample);
