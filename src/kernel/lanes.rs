@@ -13,27 +13,25 @@ pub(super) type Users = [u32; 64];
 pub(crate) struct Lanes<S: Simd> {
     sets: WordList<S>,
     groups: Vec<u16>,
-    /// The number of lanes in each group.
-    sizes: Vec<u32>,
+    group_count: usize,
 }
 
 impl<S: Simd> Lanes<S> {
     pub(crate) fn new(simd: S) -> Self {
-        Lanes { sets: WordList::new(simd), groups: Vec::new(), sizes: Vec::new() }
+        Lanes { sets: WordList::new(simd), groups: Vec::new(), group_count: 0 }
     }
 
     pub(crate) fn clear(&mut self) {
         self.sets.clear();
         self.groups.clear();
-        self.sizes.clear();
+        self.group_count = 0;
     }
 
     /// Lets `append` add lanes to a group. None may take all 64 resources.
     pub(crate) fn add(&mut self, group: u16, append: impl FnOnce(&mut WordList<S>)) {
         append(&mut self.sets);
-        self.sizes.resize(self.sizes.len().max(usize::from(group) + 1), 0);
-        self.sizes[usize::from(group)] += (self.sets.len() - self.groups.len()) as u32;
         self.groups.resize(self.sets.len(), group);
+        self.group_count = self.group_count.max(usize::from(group) + 1);
     }
 
     pub(crate) fn as_slice(&self) -> &[u64] {
@@ -42,7 +40,7 @@ impl<S: Simd> Lanes<S> {
 
     /// One more than the highest group.
     pub(super) fn groups(&self) -> usize {
-        self.sizes.len()
+        self.group_count
     }
 
     pub(crate) fn bytes(&self) -> usize {
@@ -51,11 +49,11 @@ impl<S: Simd> Lanes<S> {
 
     /// All the lanes, with each group padded to whole stacks.
     pub(super) fn pile(&mut self, height: usize) -> Pile<'_> {
-        for (group, size) in (0..=u16::MAX).zip(&mut self.sizes) {
-            while !size.is_multiple_of(height as u32) {
-                self.sets.push_if(NO_LANE, true);
-                self.groups.push(group);
-                *size += 1;
+        let mut sizes = vec![0usize; self.group_count];
+        self.groups.iter().for_each(|&group| sizes[usize::from(group)] += 1);
+        for (group, size) in (0..=u16::MAX).zip(sizes) {
+            for _ in size..size.next_multiple_of(height) {
+                self.add(group, |sets| sets.push_if(NO_LANE, true));
             }
         }
         Pile { sets: self.sets.as_mut_slice(), groups: &mut self.groups }

@@ -1,9 +1,9 @@
 //! Turning a query into the lanes of one block that it does not clash with.
 
+use super::blocks::Block;
 use super::query::{Choice, FIRST_PAIR_VALUES, MAX_PAIRS, Menu, fields_of, pair_of};
 use super::simd::Simd;
 use super::tally::MAX_HEIGHT;
-use super::tree::Block;
 
 /// Where the table of a pair starts. The odd gap staggers the tables over the cache's sets.
 const fn table_start(pair: usize) -> usize {

@@ -1,18 +1,26 @@
 //! Walking queries down a tree of lanes.
 
+use super::blocks::BlockAt;
 use super::hits::Hits;
 use super::lookup::Lookup;
 use super::planes::Planes;
 use super::query::Menu;
 use super::simd::Simd;
 use super::table::Table;
-use super::tally::{Height, Tally};
+use super::tally::Tally;
 use super::tree::{Step, Tree};
 use super::word_list::WordList;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// [`Matcher::walk`], for one length of query and one height of stack.
-type Walk<S> = fn(&mut Matcher<S>, &Tree<S>, &Menu, &mut Table<S>, &AtomicBool);
+/// A block, as the walk finds it.
+#[derive(Clone, Copy)]
+struct Visit<'a, S: Simd> {
+    tree: &'a Tree<S>,
+    menu: &'a Menu,
+    at: BlockAt,
+    depth: u8,
+    cuts: u64,
+}
 
 /// The buffers that one thread needs to match queries with lanes.
 pub(crate) struct Matcher<S: Simd> {
@@ -53,34 +61,7 @@ impl<S: Simd> Matcher<S> {
         table: &mut Table<S>,
         abandon: &AtomicBool,
     ) {
-        let walk = match tree.tally() {
-            Tally::Hits | Tally::Planes(Height::One) => Self::walker::<1>(menu),
-            Tally::Planes(Height::Two) => Self::walker::<2>(menu),
-            Tally::Planes(Height::Four) => Self::walker::<4>(menu),
-        };
-        walk(self, tree, menu, table, abandon);
-        self.queries().clear();
-    }
-
-    fn walker<const HEIGHT: usize>(menu: &Menu) -> Walk<S> {
-        match menu.pairs() {
-            1 => Self::walk::<1, HEIGHT>,
-            2 => Self::walk::<2, HEIGHT>,
-            3 => Self::walk::<3, HEIGHT>,
-            4 => Self::walk::<4, HEIGHT>,
-            5 => Self::walk::<5, HEIGHT>,
-            _ => Self::walk::<6, HEIGHT>,
-        }
-    }
-
-    fn walk<const PAIRS: usize, const HEIGHT: usize>(
-        &mut self,
-        tree: &Tree<S>,
-        menu: &Menu,
-        table: &mut Table<S>,
-        abandon: &AtomicBool,
-    ) {
-        let (simd, mut next) = (self.simd, 0);
+        let mut next = 0;
         while let Some(&step) = tree.steps().get(next)
             && !abandon.load(Relaxed)
         {
@@ -89,7 +70,7 @@ impl<S: Simd> Matcher<S> {
                 Step::Cut { depth, resource, end } => {
                     let (above, below) = self.survivors.split_at_mut(usize::from(depth) + 1);
                     let probe = menu.probe(resource);
-                    simd.run(
+                    self.simd.run(
                         #[inline(always)]
                         || below[0].filter(&above[usize::from(depth)], probe),
                     );
@@ -97,23 +78,48 @@ impl<S: Simd> Matcher<S> {
                         next = end as usize;
                     }
                 }
-                Step::Block { depth, index, cuts } => {
-                    let block = tree.block::<HEIGHT>(index);
-                    simd.run(
-                        #[inline(always)]
-                        || self.lookup.prepare(menu, &block, cuts),
-                    );
-                    tree.prefetch::<HEIGHT>(index + 1);
-                    let queries = &self.survivors[usize::from(depth)];
-                    let (lookup, queries, groups) =
-                        (&self.lookup, queries.as_slice(), block.groups);
-                    if HEIGHT == 1 && tree.tally() == Tally::Hits {
-                        self.hits.tally::<PAIRS>(lookup.reader(), queries, groups, table);
-                    } else {
-                        self.planes.tally::<PAIRS, HEIGHT>(lookup.reader(), queries, groups, table);
+                Step::Block { depth, at, cuts } => {
+                    let visit = Visit { tree, menu, at, depth, cuts };
+                    match tree.tally() {
+                        Tally::Hits | Tally::Singles => self.visit::<1>(visit, table),
+                        Tally::Twos => self.visit::<2>(visit, table),
+                        Tally::Fours => self.visit::<4>(visit, table),
                     }
                 }
             }
+        }
+        self.queries().clear();
+    }
+
+    fn visit<const HEIGHT: usize>(&mut self, visit: Visit<S>, table: &mut Table<S>) {
+        let block = visit.tree.blocks().get::<HEIGHT>(visit.at);
+        self.simd.run(
+            #[inline(always)]
+            || self.lookup.prepare(visit.menu, &block, visit.cuts),
+        );
+        visit.tree.blocks().prefetch_next::<HEIGHT>(visit.at);
+        let tally = match visit.menu.pairs() {
+            1 => Self::tally::<1, HEIGHT>,
+            2 => Self::tally::<2, HEIGHT>,
+            3 => Self::tally::<3, HEIGHT>,
+            4 => Self::tally::<4, HEIGHT>,
+            5 => Self::tally::<5, HEIGHT>,
+            _ => Self::tally::<6, HEIGHT>,
+        };
+        tally(self, visit, block.groups, table);
+    }
+
+    fn tally<const PAIRS: usize, const HEIGHT: usize>(
+        &mut self,
+        visit: Visit<S>,
+        groups: &[u16],
+        table: &mut Table<S>,
+    ) {
+        let (lookup, queries) = (&self.lookup, self.survivors[usize::from(visit.depth)].as_slice());
+        if HEIGHT == 1 && visit.tree.tally() == Tally::Hits {
+            self.hits.tally::<PAIRS>(lookup.reader(), queries, groups, table);
+        } else {
+            self.planes.tally::<PAIRS, HEIGHT>(lookup.reader(), queries, groups, table);
         }
     }
 }

@@ -7,7 +7,7 @@
 //! table[lane group][query group] = the number of (lane, query) pairs that share no resource
 //! ```
 //!
-//! `tree` sorts the `lanes` into bit-sliced blocks of `stacks`. `matcher` filters the queries down
+//! `tree` sorts the `lanes` into bit-sliced `blocks` of `stacks`. `matcher` filters the queries down
 //! that tree. At a block, `lookup` turns a query into the set of lanes that it misses. Those sets
 //! reach the `table` through `hits`, or through `planes` and `flush`; `tally` chooses which.
 
@@ -18,6 +18,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+mod blocks;
 mod flush;
 mod hits;
 mod lanes;

@@ -1,16 +1,10 @@
 //! Every usable back end and every way of tallying, against a naive count of pairs.
 
-use super::tally::Height;
 use super::*;
 use crate::work::scramble;
 use std::sync::atomic::AtomicBool;
 
-const TALLIES: [Tally; 4] = [
-    Tally::Hits,
-    Tally::Planes(Height::One),
-    Tally::Planes(Height::Two),
-    Tally::Planes(Height::Four),
-];
+const TALLIES: [Tally; 4] = [Tally::Hits, Tally::Singles, Tally::Twos, Tally::Fours];
 
 #[derive(Clone, Copy, Debug)]
 struct Case {
@@ -186,13 +180,8 @@ fn rows_multiply_as_plain_sums_do() {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
             let case = Case { rows: 70, columns: 130, queries: self.0, lane_size: 2, ..USUAL };
-            let (left, a) = tables(simd, case, Tally::Planes(Height::Two), 1);
-            let (right, b) = tables(
-                simd,
-                Case { rows: 130, columns: 70, ..case },
-                Tally::Planes(Height::Two),
-                2,
-            );
+            let (left, a) = tables(simd, case, Tally::Twos, 1);
+            let (right, b) = tables(simd, Case { rows: 130, columns: 70, ..case }, Tally::Twos, 2);
             for columns in [0..130, 0..0, 31..65, 64..128, 129..130] {
                 let mut sums = vec![1; 70];
                 left.multiply_rows(&right, 0, columns.clone(), &mut sums);

@@ -3,10 +3,11 @@
 //! Every lane under a cut takes the cut's resource, so a query that takes it too can skip them
 //! all. The more lanes a tree holds, the more cuts lie above each block.
 
-use super::lanes::{Lanes, NO_LANE, Pile, Users, users};
-use super::simd::{Simd, prefetch};
+use super::blocks::{BlockAt, Blocks};
+use super::lanes::{Lanes, Pile, Users, users};
+use super::simd::Simd;
 use super::stacks::Stacker;
-use super::tally::{Height, Tally};
+use super::tally::Tally;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// For each resource, the chance that a query takes it.
@@ -18,50 +19,22 @@ pub(super) enum Step {
     /// The steps before `end` lie under this cut.
     Cut { depth: u8, resource: u8, end: u32 },
     /// `cuts` is the set of resources that were cut above the block.
-    Block { depth: u8, index: u32, cuts: u64 },
-}
-
-/// `Simd::BITS` stacks, transposed.
-#[derive(Clone, Copy)]
-pub(super) struct Block<'a, S: Simd, const HEIGHT: usize> {
-    /// For each resource, the lanes that leave it free.
-    pub free: &'a [[S::Vector; HEIGHT]],
-    /// The lanes that exist.
-    pub present: &'a [S::Vector; HEIGHT],
-    /// The group of each stack.
-    pub groups: &'a [u16],
+    Block { depth: u8, at: BlockAt, cuts: u64 },
 }
 
 pub(crate) struct Tree<S: Simd> {
     simd: S,
-    resources: usize,
     tally: Tally,
     steps: Vec<Step>,
-    /// For each block, its `free` vectors and then `present`, each for every level.
-    slices: Vec<S::Vector>,
-    groups: Vec<u16>,
-}
-
-/// The position of a subtree.
-#[derive(Clone, Copy)]
-struct Path {
-    cuts: u64,
-    odds: Odds,
+    blocks: Blocks<S>,
 }
 
 impl<S: Simd> Tree<S> {
     pub(crate) fn new(simd: S, resources: usize) -> Self {
-        Tree {
-            simd,
-            resources,
-            tally: Tally::Hits,
-            steps: Vec::new(),
-            slices: Vec::new(),
-            groups: Vec::new(),
-        }
+        Tree { simd, tally: Tally::Hits, steps: Vec::new(), blocks: Blocks::new(simd, resources) }
     }
 
-    /// Takes new lanes, arranged to suit `tally`. `sample` holds the resource sets of some typical
+    /// Takes new lanes, stacked to suit `tally`. `sample` holds the resource sets of some typical
     /// queries; it guides the cuts and cannot change a result. Both are used up.
     /// Once `abandon` is set it returns early, and the tree means nothing.
     pub(crate) fn build(
@@ -73,11 +46,9 @@ impl<S: Simd> Tree<S> {
     ) {
         self.tally = tally;
         match tally {
-            Tally::Hits | Tally::Planes(Height::One) => {
-                self.build_stacked::<1>(lanes, sample, abandon)
-            }
-            Tally::Planes(Height::Two) => self.build_stacked::<2>(lanes, sample, abandon),
-            Tally::Planes(Height::Four) => self.build_stacked::<4>(lanes, sample, abandon),
+            Tally::Hits | Tally::Singles => self.build_stacked::<1>(lanes, sample, abandon),
+            Tally::Twos => self.build_stacked::<2>(lanes, sample, abandon),
+            Tally::Fours => self.build_stacked::<4>(lanes, sample, abandon),
         }
     }
 
@@ -87,20 +58,12 @@ impl<S: Simd> Tree<S> {
         sample: &mut [u64],
         abandon: &AtomicBool,
     ) {
-        let mut stacker = Stacker::<HEIGHT>::new(lanes.groups(), S::BITS);
+        let stacker = Stacker::<HEIGHT>::new(lanes.groups(), S::BITS);
         let pile = lanes.pile(HEIGHT);
         self.steps.clear();
-        self.slices.clear();
-        self.groups.clear();
-        let blocks = pile.len() / HEIGHT / fewest_stacks::<S>() + 1;
-        let vectors = blocks * (self.resources + 1) * HEIGHT;
-        if self.slices.capacity() < vectors {
-            // Growing in place would hold the old memory and the new at once.
-            self.slices = Vec::new();
-        }
-        self.slices.reserve_exact(vectors);
-        self.groups.reserve_exact(blocks * S::BITS);
-        self.grow(pile, &mut stacker, sample, Path { cuts: 0, odds: [0.25; 64] }, abandon);
+        self.blocks.reset(pile.len() / HEIGHT / fewest_stacks::<S>() + 1, HEIGHT);
+        let root = Path { cuts: 0, tried: 0, odds: [0.25; 64] };
+        Builder { tree: self, stacker, abandon }.grow(pile, sample, root);
     }
 
     pub(super) fn tally(&self) -> Tally {
@@ -108,47 +71,40 @@ impl<S: Simd> Tree<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.slices.capacity() * S::BYTES + self.groups.capacity() * size_of::<u16>()
+        self.blocks.bytes()
     }
 
     pub(super) fn steps(&self) -> &[Step] {
         &self.steps
     }
 
-    /// `HEIGHT` must be the tree's.
-    #[inline(always)]
-    pub(super) fn block<const HEIGHT: usize>(&self, index: u32) -> Block<'_, S, HEIGHT> {
-        let slices = &self.slices.as_chunks().0[index as usize * (self.resources + 1)..];
-        Block {
-            free: &slices[..self.resources],
-            present: &slices[self.resources],
-            groups: &self.groups[index as usize * S::BITS..][..S::BITS],
-        }
+    pub(super) fn blocks(&self) -> &Blocks<S> {
+        &self.blocks
     }
+}
 
-    /// Starts to fetch a block, if there is one. A large tree does not fit in the cache.
-    #[inline(always)]
-    pub(super) fn prefetch<const HEIGHT: usize>(&self, index: u32) {
-        if (index as usize) < self.groups.len() / S::BITS {
-            let block = self.block::<HEIGHT>(index);
-            prefetch(bytemuck::cast_slice(block.free));
-            prefetch(bytemuck::cast_slice(block.groups));
-        }
-    }
+struct Builder<'a, S: Simd, const HEIGHT: usize> {
+    tree: &'a mut Tree<S>,
+    stacker: Stacker<HEIGHT>,
+    abandon: &'a AtomicBool,
+}
 
-    /// Makes a subtree, and returns how many lanes it holds. Those that would leave a block too
-    /// empty stay at the end of the pile, for another cut to take. The root leaves none.
-    fn grow<const HEIGHT: usize>(
-        &mut self,
-        mut pile: Pile,
-        stacker: &mut Stacker<HEIGHT>,
-        sample: &mut [u64],
-        mut path: Path,
-        abandon: &AtomicBool,
-    ) -> usize {
+/// The position of a subtree.
+#[derive(Clone, Copy)]
+struct Path {
+    cuts: u64,
+    /// Those, and the cuts before them, whose remaining lanes are too few for a block.
+    tried: u64,
+    odds: Odds,
+}
+
+impl<S: Simd, const HEIGHT: usize> Builder<'_, S, HEIGHT> {
+    /// Makes a subtree, and returns how many lanes it holds. The others are left in the pile after
+    /// that many places, for another cut to take. The root leaves none.
+    fn grow(&mut self, mut pile: Pile, sample: &mut [u64], mut path: Path) -> usize {
         // Deep in the tree few sample queries are left, so lean on the odds from above.
         const PRIOR_WEIGHT: f32 = 16.0;
-        let (simd, depth) = (self.simd, path.cuts.count_ones() as u8);
+        let simd = self.tree.simd;
         let takers = simd.run(
             #[inline(always)]
             || users(sample),
@@ -157,72 +113,41 @@ impl<S: Simd> Tree<S> {
             *odds = (takers as f32 + PRIOR_WEIGHT * *odds) / (sample.len() as f32 + PRIOR_WEIGHT);
         }
         let mut placed = 0;
-        while !abandon.load(Relaxed) {
-            let mut rest = pile.skip(placed);
+        while !self.abandon.load(Relaxed) {
+            let rest = &mut pile.skip(placed);
             let cut = simd.run(
                 #[inline(always)]
-                || best_cut::<S>(&stacker.users(&rest), &path),
+                || best_cut::<S>(&self.stacker.users(rest), &path.odds, path.tried),
             );
             let Some(resource) = cut else {
-                let fewest = if depth == 0 { 1 } else { fewest_stacks::<S>() };
-                return placed
-                    + stacker.make_blocks(&mut rest, fewest, |stacks, groups| {
-                        self.push_block(stacks, groups, path.cuts)
-                    });
+                return placed + self.make_blocks(rest, &path);
             };
-            let rest = &mut rest;
+            path.tried |= 1 << resource;
             let takers = simd.run(
                 #[inline(always)]
                 move || rest.takers(resource),
             );
-            let at = self.steps.len();
-            self.steps.push(Step::Cut { depth, resource, end: 0 });
-            let inner_path = Path { cuts: path.cuts | 1 << resource, ..path };
-            placed +=
-                self.grow(takers, stacker, keep_sparing(sample, resource), inner_path, abandon);
-            self.steps[at] = Step::Cut { depth, resource, end: self.steps.len() as u32 };
+            placed += self.grow_cut(resource, takers, sample, &path);
         }
         placed
     }
 
-    fn push_block<const HEIGHT: usize>(
-        &mut self,
-        stacks: &[[u64; HEIGHT]],
-        groups: &[u16],
-        cuts: u64,
-    ) {
-        let simd = self.simd;
-        let index = (self.groups.len() / S::BITS) as u32;
-        self.steps.push(Step::Block { depth: cuts.count_ones() as u8, index, cuts });
-        self.groups.extend_from_slice(groups);
-        self.groups.resize((index as usize + 1) * S::BITS, 0);
+    fn grow_cut(&mut self, resource: u8, takers: Pile, sample: &mut [u64], path: &Path) -> usize {
+        let (at, depth) = (self.tree.steps.len(), path.cuts.count_ones() as u8);
+        self.tree.steps.push(Step::Cut { depth, resource, end: 0 });
+        let below = Path { cuts: path.cuts | 1 << resource, ..*path };
+        let placed = self.grow(takers, keep_sparing(sample, resource), below);
+        self.tree.steps[at] = Step::Cut { depth, resource, end: self.tree.steps.len() as u32 };
+        placed
+    }
 
-        let start = self.slices.len();
-        self.slices.resize(start + (self.resources + 1) * HEIGHT, simd.zero());
-        let slices = self.slices[start..].as_chunks_mut::<HEIGHT>().0;
-        simd.run(
-            #[inline(always)]
-            || {
-                for level in 0..HEIGHT {
-                    // Word `w` of vector `i` is stack `64 * w + i`.
-                    let mut free = [simd.zero(); 64];
-                    for (i, stack) in stacks.iter().enumerate() {
-                        bytemuck::cast_slice_mut(&mut free)[i % 64 * S::WORDS + i / 64] =
-                            stack[level] ^ NO_LANE;
-                    }
-                    transpose_bits(simd, &mut free);
-                    let mut present = simd.zero();
-                    for (slice, free) in slices.iter_mut().zip(&free[..self.resources]) {
-                        slice[level] = *free;
-                    }
-                    // Every real lane leaves something free.
-                    for free in free {
-                        present = simd.or(present, free);
-                    }
-                    slices[self.resources][level] = present;
-                }
-            },
-        );
+    fn make_blocks(&mut self, pile: &mut Pile, path: &Path) -> usize {
+        let fewest = if path.cuts == 0 { 1 } else { fewest_stacks::<S>() };
+        let (depth, cuts) = (path.cuts.count_ones() as u8, path.cuts);
+        self.stacker.make_blocks(pile, fewest, |stacks, groups| {
+            let at = self.tree.blocks.push(stacks, groups);
+            self.tree.steps.push(Step::Block { depth, at, cuts });
+        })
     }
 }
 
@@ -233,12 +158,12 @@ fn fewest_stacks<S: Simd>() -> usize {
 
 /// The resource whose cut promises to save the most pairs.
 #[inline(always)]
-fn best_cut<S: Simd>(users: &Users, path: &Path) -> Option<u8> {
+fn best_cut<S: Simd>(users: &Users, odds: &Odds, tried: u64) -> Option<u8> {
     // Filtering is not free: it must remove at least this share of the queries.
     const LEAST_ODDS: f32 = 0.12;
     let (mut best, mut best_gain) = (None, 0.0);
-    for resource in (0..64).filter(|resource| path.cuts >> resource & 1 == 0) {
-        let (users, odds) = (users[resource], path.odds[resource]);
+    for resource in (0..64).filter(|resource| tried >> resource & 1 == 0) {
+        let (users, odds) = (users[resource], odds[resource]);
         // Lanes that miss this cut can still join a weaker one, so strong cuts count for more.
         let gain = users as f32 * odds * odds;
         if gain > best_gain && odds >= LEAST_ODDS && users as usize >= fewest_stacks::<S>() {
@@ -257,16 +182,4 @@ fn keep_sparing(sets: &mut [u64], resource: u8) -> &mut [u64] {
         front += spares as usize;
     }
     &mut sets[..front]
-}
-
-/// Transposes the 64 by 64 matrix of bits that lies in each word position.
-#[inline(always)]
-fn transpose_bits<S: Simd>(simd: S, rows: &mut [S::Vector; 64]) {
-    for span in [32, 16, 8, 4, 2, 1] {
-        let low_halves = u64::MAX / ((1 << span) + 1);
-        for i in (0..64).filter(|i| i & span == 0) {
-            [rows[i], rows[i + span]] =
-                simd.swap_bits([rows[i], rows[i + span]], span as u32, low_halves);
-        }
-    }
 }
