@@ -28,6 +28,8 @@ impl Avx512 {
 impl Simd for Avx512 {
     type Vector = V;
 
+    const HAS_THREE_WAY_LOGIC: bool = true;
+
     #[inline(always)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
@@ -63,12 +65,8 @@ impl Simd for Avx512 {
         fn multiply_bytes(a: V, b: V) -> V {
             _mm512_madd_epi16(_mm512_maddubs_epi16(a, b), _mm512_set1_epi16(1))
         }
-        fn full_add(a: V, b: V, c: V) -> [V; 2] {
-            [
-                _mm512_ternarylogic_epi64::<ODD>(a, b, c),
-                _mm512_ternarylogic_epi64::<MAJORITY>(a, b, c),
-            ]
-        }
+        fn odd(a: V, b: V, c: V) -> V { _mm512_ternarylogic_epi64::<ODD>(a, b, c) }
+        fn majority(a: V, b: V, c: V) -> V { _mm512_ternarylogic_epi64::<MAJORITY>(a, b, c) }
         fn swap_bits(pair: [V; 2], shift: u32, mask: u64) -> [V; 2] {
             let [a, b] = pair;
             let (shift, mask) = (_mm_cvtsi32_si128(shift as i32), _mm512_set1_epi64(mask as i64));

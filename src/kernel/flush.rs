@@ -3,11 +3,9 @@
 //! A plane has a vector for each group and a bit for each stack. The table has a row for each stack
 //! and a byte for each group. So the planes' bytes are transposed, and their bits then spread out.
 
+use super::counters::PLANES;
 use super::simd::{Simd, unroll};
 use super::table::Table;
-
-/// The bits of a counter.
-pub(super) const PLANES: usize = 4;
 
 pub(super) struct Flush<S: Simd> {
     simd: S,

@@ -19,6 +19,7 @@ mod avx2;
 mod avx512;
 mod backend;
 mod blocks;
+mod counters;
 mod flush;
 mod hits;
 mod lanes;

@@ -1,15 +1,14 @@
 //! Tallying a block when many pairs are disjoint.
 //!
-//! The queries of one group are summed in registers, in vertical counters: bit `i` of plane `k` is
-//! bit `k` of stack `i`'s count. The planes are flushed to the table a band of groups at a time.
+//! The queries of one group are summed in registers, in a vertical counter for each stack.
+//! The counters' planes are flushed to the table a band of groups at a time.
 
-use super::flush::{Flush, PLANES};
+use super::counters::{Counters, PLANES};
+use super::flush::Flush;
 use super::lookup::Reader;
 use super::query::group_of;
 use super::simd::{Simd, unroll};
 use super::table::Table;
-
-type Counters<S> = [<S as Simd>::Vector; PLANES];
 
 pub(super) struct Planes<S: Simd> {
     simd: S,
@@ -49,10 +48,14 @@ impl<S: Simd> Planes<S> {
                             &mut queries,
                             group,
                             #[inline(always)]
-                            |wrapped| add_wrapped(simd, wrapped, lane_groups, group, table),
+                            |stacks, amount| {
+                                if !simd.is_zero(stacks) {
+                                    add_excess(simd, stacks, amount, lane_groups, group, table)
+                                }
+                            },
                         );
                         unroll!(k in [0, 1, 2, 3] {
-                            planes[k * S::BAND + offset % S::BAND] = counters[k];
+                            planes[k * S::BAND + offset % S::BAND] = counters.planes[k];
                         });
                     }
                     queries
@@ -66,74 +69,86 @@ impl<S: Simd> Planes<S> {
 /// Out of line and cold, so that the counters stay in registers around the call.
 #[cold]
 #[inline(never)]
-fn add_wrapped<S: Simd>(
+fn add_excess<S: Simd>(
     simd: S,
     stacks: S::Vector,
+    amount: u8,
     lane_groups: &[u16],
     group: u8,
     table: &mut Table<S>,
 ) {
     simd.run(
         #[inline(always)]
-        || table.add_to_lanes(stacks, lane_groups, group, 1 << PLANES),
+        || table.add_to_lanes(stacks, lane_groups, group, amount),
     );
 }
 
-/// Takes the queries of `group` from the front, and sums them. Reports the counters that wrap.
+/// Takes the queries of `group` from the front, and sums them. What the flushed planes cannot hold
+/// goes to `excess`, as an amount for each of some stacks, which are seldom any.
 #[inline(always)]
 fn sum_group<S: Simd, const PAIRS: usize, const HEIGHT: usize>(
     simd: S,
     lookup: Reader<S, PAIRS, HEIGHT>,
     queries: &mut &[u64],
     group: u8,
-    mut on_wrap: impl FnMut(S::Vector),
+    mut excess: impl FnMut(S::Vector, u8),
 ) -> Counters<S> {
-    let mut counters = [simd.zero(); PLANES];
-    // Carry-save adders are cheapest on four terms at a time.
+    // The top plane puts off wrapping. Stacks of four are chosen only where that is rare anyway.
+    let mut counters = Counters::new(simd, HEIGHT < 4);
+    let modulus = counters.modulus();
+    // This many queries make four terms.
     let step = 4 / HEIGHT;
-    while let Some((some, rest)) = queries.split_at_checked(step)
-        && group_of(&some[step - 1]) == group
-    {
-        let mut terms = [simd.zero(); 4];
-        unroll!(i in [0, 1, 2, 3] {
-            terms[i] = lookup.lanes_spared(&some[i / HEIGHT])[i % HEIGHT];
-        });
-        let wrapped = add_four(simd, &mut counters, terms);
-        if !simd.is_zero(wrapped) {
-            on_wrap(wrapped);
-        }
-        *queries = rest;
+    while let Some(some) = take(queries, 2 * step, group) {
+        let wrapped = counters.add_eight(
+            #[inline(always)]
+            |half| four_terms(simd, lookup, &some[half * step..]),
+        );
+        excess(wrapped, modulus);
+    }
+    if let Some(some) = take(queries, step, group) {
+        excess(counters.add_four(four_terms(simd, lookup, some)), modulus);
     }
     // Taking the last few queries or not by a mask saves an unpredictable branch.
-    if step > 1 && !queries.is_empty() {
+    if step > 1 {
         let (mut terms, mut taken) = ([simd.zero(); 4], 0);
         unroll!(i in [0, 1, 2] {
             if i + 1 < step && let Some(query) = queries.get(i) {
                 let belongs = group_of(query) == group;
                 let mask = simd.splat(u64::from(belongs).wrapping_neg());
-                for (layer, lanes) in lookup.lanes_spared(query).into_iter().enumerate() {
-                    terms[i * HEIGHT + layer] = simd.and(lanes, mask);
+                for (level, lanes) in lookup.lanes_spared(query).into_iter().enumerate() {
+                    terms[i * HEIGHT + level] = simd.and(lanes, mask);
                 }
                 taken += usize::from(belongs);
             }
         });
-        let wrapped = add_four(simd, &mut counters, terms);
-        if !simd.is_zero(wrapped) {
-            on_wrap(wrapped);
-        }
+        excess(counters.add_four(terms), modulus);
         *queries = &queries[taken..];
     }
+    excess(counters.planes[PLANES], 1 << PLANES);
     counters
 }
 
-/// Returns the counters that wrapped.
+/// Takes `count` queries from the front, if there are that many of `group`.
 #[inline(always)]
-fn add_four<S: Simd>(simd: S, counters: &mut Counters<S>, terms: [S::Vector; 4]) -> S::Vector {
-    let [ones, twos, fours, eights] = *counters;
-    let [ones, first_two] = simd.full_add(ones, terms[0], terms[1]);
-    let [ones, second_two] = simd.full_add(ones, terms[2], terms[3]);
-    let [twos, four] = simd.full_add(twos, first_two, second_two);
-    let eight = simd.and(fours, four);
-    *counters = [ones, twos, simd.xor(fours, four), simd.xor(eights, eight)];
-    simd.and(eights, eight)
+fn take<'a>(queries: &mut &'a [u64], count: usize, group: u8) -> Option<&'a [u64]> {
+    let (some, rest) = queries.split_at_checked(count)?;
+    if group_of(&some[count - 1]) != group {
+        return None;
+    }
+    *queries = rest;
+    Some(some)
+}
+
+/// The lanes that the first `4 / HEIGHT` queries spare, level by level.
+#[inline(always)]
+fn four_terms<S: Simd, const PAIRS: usize, const HEIGHT: usize>(
+    simd: S,
+    lookup: Reader<S, PAIRS, HEIGHT>,
+    queries: &[u64],
+) -> [S::Vector; 4] {
+    let mut terms = [simd.zero(); 4];
+    unroll!(i in [0, 1, 2, 3] {
+        terms[i] = lookup.lanes_spared(&queries[i / HEIGHT])[i % HEIGHT];
+    });
+    terms
 }

@@ -26,6 +26,8 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     const BAND: usize = 4096 / Self::BYTES;
     /// A band's vectors in one row of the table.
     const STRIPES: usize = Self::BAND / Self::BYTES;
+    /// Whether one instruction can find any bitwise function of three vectors.
+    const HAS_THREE_WAY_LOGIC: bool = false;
     /// One bit for each 64-bit word of a vector.
     const ALL_WORDS: u32 = (1 << Self::WORDS) - 1;
 
@@ -60,11 +62,16 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// 32-bit sums, each of four products of bytes. Every byte must be below 128.
     fn multiply_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
-    /// The sum and the carry of three bits, in every position.
+    /// The bits that are set in one or all of the three.
     #[inline(always)]
-    fn full_add(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> [Self::Vector; 2] {
-        let odd = self.xor(b, c);
-        [self.xor(a, odd), self.or(self.and(b, c), self.and(a, odd))]
+    fn odd(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {
+        self.xor(a, self.xor(b, c))
+    }
+
+    /// The bits that are set in at least two of the three.
+    #[inline(always)]
+    fn majority(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector {
+        self.or(self.and(a, b), self.and(self.or(a, b), c))
     }
 
     /// Swaps the bits of `b` under `mask` with the bits of `a` that lie `shift` places higher.

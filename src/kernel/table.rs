@@ -284,6 +284,7 @@ impl<S: Simd> Band<'_, S> {
             let start = usize::from(rows[i]) * S::STRIPES;
             targets[i] = &narrow[start..start + S::STRIPES][..stripes];
         });
+        #[expect(clippy::needless_range_loop, reason = "it indexes each target, not the array")]
         for stripe in 0..stripes {
             let counts = counts(stripe);
             unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
@@ -293,20 +294,23 @@ impl<S: Simd> Band<'_, S> {
             });
         }
         if simd.has_high_byte(seen) {
-            let (narrow, wide, first_vector) =
-                (&mut *self.narrow, &mut *self.wide, self.first_vector);
             simd.run(
                 #[inline(always)]
-                move || {
-                    for start in rows.map(|row| usize::from(row) * S::STRIPES) {
-                        for vector in start..start + stripes {
-                            if simd.has_high_byte(narrow[vector]) {
-                                wide.absorb(simd, first_vector + vector, &mut narrow[vector]);
-                            }
-                        }
-                    }
-                },
+                || self.widen(rows, stripes),
             );
+        }
+    }
+
+    #[inline(always)]
+    fn widen(&mut self, rows: &[u16; 8], stripes: usize) {
+        for start in rows.map(|row| usize::from(row) * S::STRIPES) {
+            for (vector, narrow) in
+                (self.first_vector + start..).zip(&mut self.narrow[start..][..stripes])
+            {
+                if self.simd.has_high_byte(*narrow) {
+                    self.wide.absorb(self.simd, vector, narrow);
+                }
+            }
         }
     }
 }

@@ -121,6 +121,36 @@ fn lanes_around_block_boundaries() {
     }
 }
 
+/// Deep enough that stacks of four get cuts, and that lanes are handed back from them.
+#[test]
+fn deep_trees_of_small_and_of_large_groups() {
+    for rows in [30, 1500] {
+        on_every_kernel(Case {
+            lanes: 20_000,
+            lane_size: 12,
+            rows,
+            queries: 40,
+            columns: 5,
+            ..USUAL
+        });
+    }
+}
+
+#[test]
+fn seeded_cases_of_every_shape() {
+    let mut random = Random(7);
+    for _ in 0..12 {
+        on_every_kernel(Case {
+            lanes: random.below(3000),
+            lane_size: random.below(12),
+            rows: 1 + random.below(300),
+            slots: random.below(8),
+            queries: random.below(300),
+            columns: 1 + random.below(256),
+        });
+    }
+}
+
 #[test]
 fn queries_around_vector_and_batch_boundaries() {
     for queries in [0, 1, 2, 3, 4, 5, 7, 8, 9, 63, 64, 65, 255, 256, 257] {
@@ -144,8 +174,8 @@ fn every_number_of_slots() {
 
 #[test]
 fn counters_at_each_of_their_limits() {
-    for queries in [3, 4, 7, 8, 15, 16, 17, 31, 32, 33, 127, 128, 129, 255, 256, 257] {
-        for lanes in [1, 600] {
+    for queries in [3, 4, 7, 8, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 255, 256, 257] {
+        for lanes in [1, 2, 3, 4, 600] {
             on_every_kernel(Case { lanes, lane_size: 0, rows: 1, queries, columns: 1, ..USUAL });
         }
     }

@@ -70,6 +70,44 @@ fn a_wrong_cell_fails_the_spot_check() {
 }
 
 #[test]
+fn trees_are_kept_only_for_a_tile_that_differs_in_nothing_but_v() {
+    #[derive(Clone, Copy)]
+    struct Reuse;
+    impl WithSimd for Reuse {
+        type Output = ();
+        fn with<S: Simd>(self, simd: S) {
+            let (n, stop) = (15, Stop::default());
+            let mut counter = TileCounter::new(simd, n, lane_limit(n));
+            let first = Tile { u: 8..10, v: 0..3, p: 0..4, q: 0..6 };
+            let others = [
+                Tile { v: 3..6, ..first.clone() },
+                Tile { u: 10..12, ..first.clone() },
+                Tile { p: 4..8, ..first.clone() },
+                Tile { q: 6..12, ..first.clone() },
+            ];
+            for class in Class::all(n, Ranking::Ascending).iter().filter(|class| class.u.len() > 12)
+            {
+                for tile in others.iter().flat_map(|other| [&first, other, &first]) {
+                    let mut expected = 0;
+                    for (u, v) in tile.u.clone().flat_map(|u| tile.v.clone().map(move |v| (u, v))) {
+                        for (p, q) in
+                            tile.p.clone().flat_map(|p| tile.q.clone().map(move |q| (p, q)))
+                        {
+                            let rows = [class.u[u].set, class.odd[v].set];
+                            let [light, dark] =
+                                count_cell(n, rows, [class.even[p].set, class.odd[q].set], &stop);
+                            expected += u128::from(light * dark * u64::from(class.weight(u, p, 0)));
+                        }
+                    }
+                    assert_eq!(counter.count(class, tile, &stop).unwrap(), expected);
+                }
+            }
+        }
+    }
+    on_every_kernel(Reuse);
+}
+
+#[test]
 fn tiles_that_are_halved_to_fit_memory_give_the_same_total() {
     #[derive(Clone, Copy)]
     struct Limit(usize);
