@@ -13,7 +13,7 @@ use std::ops::Range;
 const SIDE: usize = 256;
 const GRAIN: usize = 64;
 /// Bounds on the nominal nanoseconds of the longest units.
-const UNIT_COST: Range<u64> = 2_000_000..40_000_000_000;
+const UNIT_COST: Range<u64> = 2_000_000..24_000_000_000;
 
 /// A band of `u` with every `v`, `p` and `q` within its limits, cut into tiles of like size.
 struct Strip {

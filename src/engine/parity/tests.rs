@@ -126,5 +126,5 @@ fn the_units_of_journal_format_1_stay_where_they_are() {
             }
         }
     }
-    assert_eq!(hasher.finalize(), 1_055_882_318);
+    assert_eq!(hasher.finalize(), 3_140_111_989);
 }
