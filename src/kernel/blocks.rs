@@ -1,7 +1,8 @@
 //! The leaves of a tree: stacks of lanes, transposed into a vector for each resource.
 
 use super::lanes::NO_LANE;
-use super::simd::{Simd, prefetch};
+use super::prefetch::Upcoming;
+use super::simd::Simd;
 
 /// `Simd::BITS` stacks. Each entry has a vector for each level of them.
 #[derive(Clone, Copy)]
@@ -61,11 +62,11 @@ impl<S: Simd> Blocks<S> {
         Block { groups: bytemuck::cast_slice(groups), present: &entries[0], free: &entries[1..] }
     }
 
-    /// Starts to fetch the block after this one. A large tree does not fit in the cache.
+    /// The block after this one. A large tree does not fit in the cache.
     #[inline(always)]
-    pub(super) fn prefetch_next<const HEIGHT: usize>(&self, at: BlockAt) {
+    pub(super) fn after<const HEIGHT: usize>(&self, at: BlockAt) -> Upcoming<'_> {
         let later = &self.vectors[at.0 as usize + self.size(HEIGHT)..];
-        prefetch(bytemuck::cast_slice(&later[..later.len().min(self.size(HEIGHT))]));
+        Upcoming::new(bytemuck::cast_slice(&later[..later.len().min(self.size(HEIGHT))]))
     }
 
     /// Makes a block of at most `Simd::BITS` stacks.

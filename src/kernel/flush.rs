@@ -28,7 +28,8 @@ impl<S: Simd> Flush<S> {
         table: &mut Table<S>,
     ) {
         let simd = self.simd;
-        for (piece, lane_groups) in lane_groups.as_chunks::<128>().0.iter().enumerate() {
+        let eights = lane_groups[..S::BITS].as_chunks().0;
+        for piece in 0..S::BITS / 128 {
             simd.run(
                 #[inline(always)]
                 || {
@@ -47,9 +48,12 @@ impl<S: Simd> Flush<S> {
                 || {
                     let transposed = &self.transposed.as_chunks::<PLANES>().0[..stripes];
                     let mut band = table.band(band);
-                    for (eight, lane_groups) in lane_groups.as_chunks().0.iter().enumerate() {
+                    for eight in 0..16 {
+                        // The rows are scattered over a table that outgrows the nearer caches.
+                        let at = 16 * piece + eight;
+                        band.prefetch(&eights[(at + 2) % (S::BITS / 8)], stripes);
                         band.add(
-                            lane_groups,
+                            &eights[at],
                             stripes,
                             #[inline(always)]
                             |stripe| {

@@ -4,6 +4,7 @@
 //! stages that seldom branch on the data: first vectors, then words, then bits.
 
 use super::lookup::Reader;
+use super::prefetch::Upcoming;
 use super::query::group_of;
 use super::simd::Simd;
 use super::table::Table;
@@ -15,6 +16,8 @@ const MAX_WORDS: usize = 8;
 const BATCH_WORDS: usize = BATCH * MAX_WORDS;
 /// The first lane of each word of a vector.
 const FIRST_LANES: [u64; MAX_WORDS] = [0, 64, 128, 192, 256, 320, 384, 448];
+/// Cache lines of the next block that are asked for before each stage.
+const LINES_AT_ONCE: usize = 12;
 
 pub(super) struct Hits<S: Simd> {
     simd: S,
@@ -48,14 +51,18 @@ impl<S: Simd> Hits<S> {
         queries: &[u64],
         lane_groups: &[u16],
         table: &mut Table<S>,
+        mut next_block: Upcoming,
     ) {
         for batch in queries.chunks(BATCH) {
+            next_block.fetch(LINES_AT_ONCE);
             self.simd.run(
                 #[inline(always)]
                 || self.find(lookup, batch),
             );
+            next_block.fetch(LINES_AT_ONCE);
             self.add(batch, lane_groups, table);
         }
+        next_block.fetch_rest();
     }
 
     #[inline(always)]

@@ -97,7 +97,6 @@ impl<S: Simd> Matcher<S> {
             #[inline(always)]
             || self.lookup.prepare(visit.menu, &block, visit.cuts),
         );
-        visit.tree.blocks().prefetch_next::<HEIGHT>(visit.at);
         let tally = match visit.menu.pairs() {
             1 => Self::tally::<1, HEIGHT>,
             2 => Self::tally::<2, HEIGHT>,
@@ -116,10 +115,11 @@ impl<S: Simd> Matcher<S> {
         table: &mut Table<S>,
     ) {
         let (lookup, queries) = (&self.lookup, self.survivors[usize::from(visit.depth)].as_slice());
+        let next_block = visit.tree.blocks().after::<HEIGHT>(visit.at);
         if HEIGHT == 1 && visit.tree.tally() == Tally::Hits {
-            self.hits.tally::<PAIRS>(lookup.reader(), queries, groups, table);
+            self.hits.tally::<PAIRS>(lookup.reader(), queries, groups, table, next_block);
         } else {
-            self.planes.tally::<PAIRS, HEIGHT>(lookup.reader(), queries, groups, table);
+            self.planes.tally::<PAIRS, HEIGHT>(lookup.reader(), queries, groups, table, next_block);
         }
     }
 }

@@ -29,6 +29,7 @@ mod matcher;
 mod neon;
 mod planes;
 mod portable;
+mod prefetch;
 mod query;
 mod simd;
 mod stacks;

@@ -6,6 +6,7 @@
 use super::counters::{Counters, PLANES};
 use super::flush::Flush;
 use super::lookup::Reader;
+use super::prefetch::{CACHE_LINE, Upcoming};
 use super::query::group_of;
 use super::simd::{Simd, unroll};
 use super::table::Table;
@@ -30,17 +31,20 @@ impl<S: Simd> Planes<S> {
         mut queries: &[u64],
         lane_groups: &[u16],
         table: &mut Table<S>,
+        mut next_block: Upcoming,
     ) {
         let simd = self.simd;
         while let Some(first) = queries.first() {
             let band = usize::from(group_of(first)) / S::BAND;
             let last = usize::from(group_of(&queries[queries.len() - 1]));
             let stripes = ((last - band * S::BAND) / S::BYTES + 1).min(S::STRIPES);
-            queries = simd.run(
+            (queries, next_block) = simd.run(
                 #[inline(always)]
                 || {
                     let (planes, mut queries) = (&mut self.planes[..PLANES * S::BAND], queries);
+                    let mut next_block = next_block;
                     for offset in 0..stripes * S::BYTES {
+                        next_block.fetch((HEIGHT * S::BYTES).div_ceil(CACHE_LINE));
                         let group = (band * S::BAND + offset) as u8;
                         let counters = sum_group(
                             simd,
@@ -58,11 +62,12 @@ impl<S: Simd> Planes<S> {
                             planes[k * S::BAND + offset % S::BAND] = counters.planes[k];
                         });
                     }
-                    queries
+                    (queries, next_block)
                 },
             );
             self.flush.add(&self.planes, band, stripes, lane_groups, table);
         }
+        next_block.fetch_rest();
     }
 }
 

@@ -131,24 +131,6 @@ pub(super) fn words<V: Pod>(vector: &V) -> &[u64] {
     bytemuck::cast_slice(std::slice::from_ref(vector))
 }
 
-/// A hint that `bytes` will soon be read.
-#[inline(always)]
-pub(super) fn prefetch(bytes: &[u8]) {
-    bytes.chunks(64).for_each(|line| prefetch_address(line.as_ptr()));
-}
-
-#[inline(always)]
-pub(super) fn prefetch_address(address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
 /// Implements methods of [`Simd`] by intrinsics that need nothing but the instruction set.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 macro_rules! intrinsics {

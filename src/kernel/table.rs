@@ -3,7 +3,8 @@
 //! A cell is a byte that stays below 128, which keeps the table in cache. When one reaches 128,
 //! its whole vector is moved into 64-bit cells. So the table is exact whatever it holds.
 
-use super::simd::{Simd, prefetch_address, unroll, words};
+use super::prefetch::{CACHE_LINE, prefetch_address};
+use super::simd::{Simd, unroll, words};
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -268,6 +269,19 @@ pub(super) struct Band<'a, S: Simd> {
 }
 
 impl<S: Simd> Band<'_, S> {
+    /// Starts to fetch the first and the last of `stripes` in some rows. With 256 lanes or more,
+    /// a row has no other cache lines.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, rows: &[u16; 8], stripes: usize) {
+        for &row in rows {
+            let first = self.narrow.as_ptr().wrapping_add(usize::from(row) * S::STRIPES);
+            prefetch_address(first.cast());
+            if S::BAND > CACHE_LINE {
+                prefetch_address(first.wrapping_add(stripes - 1).cast());
+            }
+        }
+    }
+
     /// In each of the first `stripes`, adds `counts(stripe)[i]` to row `rows[i]`. Each count must be
     /// at most 16, so that all eight fit in a byte that is below 128.
     #[inline(always)]
