@@ -269,8 +269,8 @@ pub(super) struct Band<'a, S: Simd> {
 }
 
 impl<S: Simd> Band<'_, S> {
-    /// Starts to fetch the first and the last of `stripes` in some rows. With 256 lanes or more,
-    /// a row has no other cache lines.
+    /// Starts to fetch the first and the last of `stripes` in some rows. A row of a band is at most
+    /// two cache lines.
     #[inline(always)]
     pub(super) fn prefetch(&self, rows: &[u16; 8], stripes: usize) {
         for &row in rows {

@@ -153,7 +153,7 @@ fn seeded_cases_of_every_shape() {
 
 #[test]
 fn queries_around_vector_and_batch_boundaries() {
-    for queries in [0, 1, 2, 3, 4, 5, 7, 8, 9, 63, 64, 65, 255, 256, 257] {
+    for queries in [0, 1, 2, 3, 4, 5, 7, 8, 9, 63, 64, 65, 127, 128, 129, 255, 256, 257] {
         on_every_kernel(Case { queries, ..USUAL });
     }
 }
