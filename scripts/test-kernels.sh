@@ -13,7 +13,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests=(kernel:: small_counts)
+tests=(simd:: kernel:: small_counts)
 x86=x86_64-unknown-linux-gnu
 
 under_qemu() {

@@ -3,12 +3,13 @@
 use crate::board::Board;
 use crate::engine::Engine;
 use crate::engine::backtrack::Backtrack;
-use crate::engine::parity::{Parity, Ranking};
+use crate::engine::parity::Parity;
 use crate::engine::reference::{Reference, Solver};
+use crate::engine::split::Ranking;
 use crate::engine::symmetric::{Symmetric, Turn};
 use crate::error::Error;
-use crate::kernel::{Backend, Kernel};
 use crate::report::{COUNT, HALF_TURN, QUARTER_TURN, RECOUNT, Report};
+use crate::simd::{Backend, Kernel};
 use crate::work::{
     self, Estimate, Header, Job, Journal, Ledger, OnProgress, Pass, Progress, Run, Shard,
 };

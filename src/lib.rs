@@ -30,15 +30,16 @@ mod error;
 mod kernel;
 mod list;
 mod report;
+mod simd;
 mod work;
 
 pub use board::Board;
 pub use count::{Counter, count};
 pub use engine::Engine;
 pub use error::Error;
-pub use kernel::Kernel;
 pub use list::{Lister, Solution, Solutions, solutions};
 pub use report::{Report, merge};
+pub use simd::Kernel;
 pub use work::{Estimate, Progress};
 
 /// Runs the README's example as a test.

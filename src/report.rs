@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::kernel::Kernel;
+use crate::simd::Kernel;
 use crate::work::{Ledger, read_journals};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

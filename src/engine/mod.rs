@@ -3,6 +3,7 @@
 pub(crate) mod backtrack;
 pub(crate) mod parity;
 pub(crate) mod reference;
+pub(crate) mod split;
 pub(crate) mod symmetric;
 
 use std::fmt;

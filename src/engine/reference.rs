@@ -96,7 +96,7 @@ impl Job for Reference {
         super::search_nodes(self.0.n) * 60e-9 / self.units() as f64
     }
 
-    fn worker(&self) -> Box<dyn Worker + '_> {
+    fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
         Box::new(|unit: u64, stop: &Stop| -> Result<u128, Halt> {
             let (mut solver, mut count) = (self.0.clone(), 0);
             if let Some(first_row) = solver.candidates.first_mut() {

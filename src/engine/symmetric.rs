@@ -125,7 +125,7 @@ impl Job for Symmetric {
         at_twenty * f64::powi(growth, self.n as i32 - 20) / self.units() as f64
     }
 
-    fn worker(&self) -> Box<dyn Worker + '_> {
+    fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
         Box::new(|unit: u64, stop: &Stop| -> Result<u128, Halt> {
             let count = u128::from(self.count(self.starts[unit as usize], stop));
             stop.check().map(|()| if self.n > 1 { 2 * count } else { count })

@@ -24,6 +24,9 @@ use crate::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+/// The bytes that a thread may use by default.
+pub(crate) const THREAD_MEMORY: usize = 512 << 20;
+
 /// A sum, cut into units that can be done in any order. Those with low numbers are started first.
 pub(crate) trait Job: Sync {
     fn units(&self) -> u64;
@@ -36,8 +39,8 @@ pub(crate) trait Job: Sync {
     /// A guess at a unit's time. Measurements correct it, so proportions matter most.
     fn nominal_seconds(&self, unit: u64) -> f64;
 
-    /// What one thread needs to do units.
-    fn worker(&self) -> Box<dyn Worker + '_>;
+    /// What one thread needs to do units, within `memory` bytes.
+    fn worker(&self, memory: usize) -> Box<dyn Worker + '_>;
 }
 
 pub(crate) trait Worker {

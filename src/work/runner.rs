@@ -122,7 +122,8 @@ impl Queue<'_> {
             let (pass, number) = self.header.locate(unit);
             // Dropped before the next is made, so that two passes never hold memory at once.
             worker.take_if(|(made_for, _)| *made_for != pass);
-            let (_, worker) = worker.get_or_insert_with(|| (pass, self.jobs[pass].worker()));
+            let (_, worker) =
+                worker.get_or_insert_with(|| (pass, self.jobs[pass].worker(super::THREAD_MEMORY)));
             let start = Instant::now();
             let result = match worker.run(number, stop) {
                 Ok(subtotal) => Ok(Finished { unit, subtotal, time: start.elapsed() }),

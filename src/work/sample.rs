@@ -69,7 +69,7 @@ pub(crate) fn estimate(
     let (start, population) = (Instant::now(), Population::new(job));
     let (samples, next, stop) = (samples.max(LEAST_SAMPLES), AtomicUsize::new(0), Stop::default());
     let results = pool(threads.min(samples))?.broadcast(|_| -> Result<_, Halt> {
-        let (mut worker, mut timings) = (job.worker(), Vec::new());
+        let (mut worker, mut timings) = (job.worker(super::THREAD_MEMORY), Vec::new());
         loop {
             let index = next.fetch_add(1, Relaxed);
             if index >= samples || (index >= LEAST_SAMPLES && start.elapsed() >= time_limit) {

@@ -104,7 +104,7 @@ impl Job for Backtrack {
         super::search_nodes(self.rows.open().len()) * share * 2.5e-9 / self.units() as f64
     }
 
-    fn worker(&self) -> Box<dyn Worker + '_> {
+    fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
         let n = self.rows.size();
         let mut search = Search::new(&self.rows, n);
         Box::new(move |unit: u64, stop: &Stop| -> Result<u128, Halt> {

@@ -5,13 +5,14 @@
 //! | light | rows `u`, columns `p` | rows `v`, columns `q` |
 //! | dark | rows not `u`, columns not `q` | rows not `v`, columns not `p` |
 
-use super::class::Class;
-use super::lines::{EVEN, Lines, ODD};
 use super::placements::{Label, Placements};
 use super::tile::Tile;
-use crate::kernel::{
-    Lanes, MAX_QUERY_GROUPS, Matcher, Simd, Table, Tally, Tree, WordList, group_bits,
+use crate::engine::split::class::Class;
+use crate::engine::split::lines::{EVEN, Lines, ODD};
+use crate::kernel::pairs::{
+    Lanes, MAX_QUERY_GROUPS, Matcher, Table, Tally, Tree, WordList, group_bits,
 };
+use crate::simd::Simd;
 use crate::work::{Halt, Stop};
 use std::ops::Range;
 

@@ -11,20 +11,16 @@
 //! Each colour is in turn two lattices, on even and on odd rows, that share only diagonals. So
 //! `light(R, C)` is a count of disjoint pairs, which is what the kernel finds.
 
-mod class;
 mod colour;
-mod lines;
 mod placements;
 mod plan;
-mod spot_check;
 mod sum;
 #[cfg(test)]
 mod tests;
 mod tile;
 
-pub(crate) use class::Ranking;
-
-use crate::kernel::{Backend, Kernel, Simd, WithSimd};
+use crate::engine::split::class::{Ranking, SIXTHS};
+use crate::simd::{Backend, Kernel, Simd, WithSimd};
 use crate::work::{Halt, Job, Stop, Worker};
 use plan::Plan;
 use std::time::Duration;
@@ -48,7 +44,7 @@ impl Job for Parity {
     }
 
     fn denominator(&self) -> u32 {
-        class::SIXTHS
+        SIXTHS
     }
 
     fn nominal_seconds(&self, unit: u64) -> f64 {
@@ -61,7 +57,7 @@ impl Job for Parity {
         tile.cells() as f64 * plan::cell_cost(class) as f64 * 1e-9 * slowdown
     }
 
-    fn worker(&self) -> Box<dyn Worker + '_> {
+    fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
         self.backend.dispatch(self)
     }
 }

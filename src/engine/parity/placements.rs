@@ -3,8 +3,9 @@
 //! The rows are cut in two halves. A half's placements on each set of columns are made once and
 //! kept, so a full list is just the pairs of halves that share no column and no diagonal.
 
-use super::lines::{Lines, members};
-use crate::kernel::{Menu, Simd, WordList};
+use crate::engine::split::lines::{Lines, members};
+use crate::kernel::pairs::{Menu, WordList};
+use crate::simd::Simd;
 
 /// What to write down for each placement.
 #[derive(Clone, Copy)]

@@ -4,8 +4,8 @@
 //! of the journal format**. They use integers alone, and depend on nothing but n and the ranking.
 //! How a unit's tile is then summed is free to change.
 
-use super::class::{Class, Ranking};
 use super::tile::Tile;
+use crate::engine::split::class::{Class, Ranking};
 use std::cmp::Reverse;
 use std::ops::Range;
 

@@ -1,11 +1,11 @@
 //! The weighted sum of `light * dark` over one tile.
 
-use super::class::Class;
 use super::colour::{Colour, Side, View, Workspace};
-use super::spot_check::count_cell;
 use super::tile::Tile;
+use crate::engine::split::cell::count_cell;
+use crate::engine::split::class::Class;
 use crate::error::Error;
-use crate::kernel::Simd;
+use crate::simd::Simd;
 use crate::work::{Halt, Stop};
 use std::time::{Duration, Instant};
 

@@ -1,11 +1,11 @@
-use super::class::{Class, SIXTHS};
 use super::tile::Tile;
 use super::*;
+use crate::engine::split::class::Class;
 use std::collections::BTreeMap;
 
 fn solutions_by_light_queens(n: usize, ranking: Ranking) -> BTreeMap<usize, u128> {
     let job = Parity::new(n, ranking, Backend::new(Kernel::Auto).unwrap());
-    let (mut worker, mut sixths) = (job.worker(), BTreeMap::new());
+    let (mut worker, mut sixths) = (job.worker(crate::work::THREAD_MEMORY), BTreeMap::new());
     for unit in 0..job.units() {
         *sixths.entry(job.plan.unit(unit).0.light_queens).or_default() +=
             worker.run(unit, &Stop::default()).unwrap();
@@ -67,7 +67,7 @@ fn the_weights_cover_every_choice_of_lines_once_at_every_size() {
             let cells =
                 (choose(n.div_ceil(2), light.div_ceil(2)) * choose(n / 2, light / 2)).pow(2);
             let mirror_images = if n % 2 == 0 && 2 * light != n { 2 } else { 1 };
-            let cells_in_a_fold = if lines::is_folded(n) { 4 } else { 1 };
+            let cells_in_a_fold = if crate::engine::split::lines::is_folded(n) { 4 } else { 1 };
             assert_eq!(
                 sixths * cells_in_a_fold,
                 u128::from(SIXTHS) * cells * mirror_images,

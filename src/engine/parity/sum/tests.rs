@@ -1,8 +1,8 @@
-use super::super::class::Ranking;
 use super::super::plan::Plan;
 use super::*;
-use crate::kernel::WithSimd;
-use crate::kernel::tests::on_every_kernel;
+use crate::engine::split::class::Ranking;
+use crate::simd::WithSimd;
+use crate::simd::tests::on_every_kernel;
 use crate::work::scramble;
 
 /// A few cells of one class, from ranks that `seed` picks.

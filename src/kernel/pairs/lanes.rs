@@ -1,7 +1,7 @@
 //! Lanes on their way into a tree: listing, counting and sorting them.
 
-use super::simd::Simd;
 use super::word_list::WordList;
+use crate::simd::Simd;
 
 /// Fills up a group's last stack. It takes every resource, so it can lie under any cut.
 pub(super) const NO_LANE: u64 = u64::MAX;

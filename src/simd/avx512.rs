@@ -1,6 +1,6 @@
 //! 512 lanes, on x86-64 with AVX-512 F, BW, DQ and VL (Skylake-SP, Zen 4 and later).
 
-use super::simd::{Piece, Simd, intrinsics};
+use super::vector::{Piece, Simd, intrinsics};
 use bytemuck::cast;
 use std::arch::x86_64::*;
 

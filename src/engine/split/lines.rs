@@ -14,46 +14,46 @@
 //! So one folded cell gives the sum for a set of even lines and for its reversal. Only the colour
 //! that holds the last line has more to count; the other colour's count serves both boards.
 
-pub(super) const EVEN: usize = 0;
-pub(super) const ODD: usize = 1;
+pub(crate) const EVEN: usize = 0;
+pub(crate) const ODD: usize = 1;
 
 /// Whether boards of this size are folded. At 32 there is no room for another line.
-pub(super) fn is_folded(n: usize) -> bool {
+pub(crate) fn is_folded(n: usize) -> bool {
     n.is_multiple_of(2) && (2..32).contains(&n)
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Lines {
+pub(crate) struct Lines {
     n: usize,
     parity: usize,
     folded: bool,
 }
 
 impl Lines {
-    pub(super) fn new(n: usize, parity: usize) -> Self {
+    pub(crate) fn new(n: usize, parity: usize) -> Self {
         Lines { n, parity, folded: is_folded(n) }
     }
 
     /// How many lines a set is drawn from.
-    pub(super) fn count(self) -> usize {
+    pub(crate) fn count(self) -> usize {
         (self.n + 1 - self.parity) / 2
     }
 
     /// Every set of this size, in ascending order.
-    pub(super) fn sets(self, size: usize) -> impl Iterator<Item = u16> {
+    pub(crate) fn sets(self, size: usize) -> impl Iterator<Item = u16> {
         (0..=self.complement(0)).filter(move |set| set.count_ones() as usize == size)
     }
 
-    pub(super) fn complement(self, set: u16) -> u16 {
+    pub(crate) fn complement(self, set: u16) -> u16 {
         set ^ ((1u32 << self.count()) - 1) as u16
     }
 
-    pub(super) fn reverse(self, set: u16) -> u16 {
+    pub(crate) fn reverse(self, set: u16) -> u16 {
         (u32::from(set.reverse_bits()) >> (16 - self.count())) as u16
     }
 
     /// The lowest set that rotating and reversing can make of `set`, with the lines in a ring.
-    pub(super) fn bracelet(self, set: u16) -> u16 {
+    pub(crate) fn bracelet(self, set: u16) -> u16 {
         let rotations = |set: u16| {
             let doubled = u32::from(set) << self.count() | u32::from(set);
             (0..self.count()).map(move |by| (doubled >> by) as u16 & self.complement(0))
@@ -66,17 +66,17 @@ impl Lines {
     }
 
     /// How many lines there are once unfolded.
-    pub(super) fn width(self) -> usize {
+    pub(crate) fn width(self) -> usize {
         self.count() + usize::from(self.has_two_edges())
     }
 
     /// The same, of both parities together.
-    pub(super) fn extent(self) -> usize {
+    pub(crate) fn extent(self) -> usize {
         self.n + usize::from(self.folded)
     }
 
     /// The one or two sets of unfolded lines that `set` stands for.
-    pub(super) fn unfold(self, set: u16) -> impl Iterator<Item = u16> {
+    pub(crate) fn unfold(self, set: u16) -> impl Iterator<Item = u16> {
         let in_place = set << u32::from(self.has_two_edges());
         let holds_last = self.has_two_edges() && in_place >> self.count() == 1;
         std::iter::once(in_place).chain(holds_last.then(|| in_place ^ 1 << self.count() | 1))
@@ -84,14 +84,14 @@ impl Lines {
 
     /// Where an unfolded line lies, from 0 to `extent`. A fold adds one to every line's number,
     /// which keeps the colours of the squares.
-    pub(super) fn position(self, index: usize) -> usize {
+    pub(crate) fn position(self, index: usize) -> usize {
         2 * index + (self.parity ^ usize::from(self.folded))
     }
 }
 
 /// The positions of the bits of `set`, lowest first.
 #[inline(always)]
-pub(super) fn members(mut set: u16) -> impl Iterator<Item = usize> {
+pub(crate) fn members(mut set: u16) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);

@@ -5,7 +5,7 @@ use crate::work::Stop;
 
 /// The light and the dark placements of a cell, given its even and odd light rows and columns.
 /// They mean nothing once `stop` is set.
-pub(super) fn count_cell(n: usize, rows: [u16; 2], columns: [u16; 2], stop: &Stop) -> [u64; 2] {
+pub(crate) fn count_cell(n: usize, rows: [u16; 2], columns: [u16; 2], stop: &Stop) -> [u64; 2] {
     let (evens, odds) = (Lines::new(n, EVEN), Lines::new(n, ODD));
     let mask = |lines: Lines, set: u16| members(set).map(|i| 1 << lines.position(i)).sum::<u32>();
     [0, 1].map(|colour| {

@@ -4,8 +4,8 @@
 //! and a byte for each group. So the planes' bytes are transposed, and their bits then spread out.
 
 use super::counters::PLANES;
-use super::simd::{Simd, unroll};
 use super::table::Table;
+use crate::simd::{Simd, unroll};
 
 pub(super) struct Flush<S: Simd> {
     simd: S,

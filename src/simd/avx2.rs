@@ -1,6 +1,6 @@
 //! 256 lanes, on x86-64 with AVX2 and BMI2 (Haswell, Zen and later).
 
-use super::simd::{Piece, Simd, intrinsics};
+use super::vector::{Piece, Simd, intrinsics};
 use bytemuck::cast;
 use std::arch::x86_64::*;
 

@@ -1,20 +1,20 @@
 //! Asking for memory before it is needed. These hints cannot change a result.
 
-pub(super) const CACHE_LINE: usize = 64;
+pub(crate) const CACHE_LINE: usize = 64;
 
 /// Memory that will soon be read. A processor stalls if it is asked for many lines at once, so
 /// they are fetched a few at a time, between other work.
 #[derive(Clone, Copy)]
-pub(super) struct Upcoming<'a>(&'a [[u8; CACHE_LINE]]);
+pub(crate) struct Upcoming<'a>(&'a [[u8; CACHE_LINE]]);
 
 impl<'a> Upcoming<'a> {
     #[inline(always)]
-    pub(super) fn new(bytes: &'a [u8]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
         Upcoming(bytes.as_chunks().0)
     }
 
     #[inline(always)]
-    pub(super) fn fetch(&mut self, lines: usize) {
+    pub(crate) fn fetch(&mut self, lines: usize) {
         if let Some((some, rest)) = self.0.split_at_checked(lines) {
             some.iter().for_each(|line| prefetch_address(line.as_ptr()));
             self.0 = rest;
@@ -22,13 +22,13 @@ impl<'a> Upcoming<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn fetch_rest(mut self) {
+    pub(crate) fn fetch_rest(mut self) {
         self.fetch(self.0.len());
     }
 }
 
 #[inline(always)]
-pub(super) fn prefetch_address(address: *const u8) {
+pub(crate) fn prefetch_address(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

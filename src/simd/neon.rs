@@ -1,6 +1,6 @@
 //! 256 lanes in two registers, on 64-bit Arm.
 
-use super::simd::{Piece, Simd, intrinsics};
+use super::vector::{Piece, Simd, intrinsics};
 use bytemuck::cast;
 use std::arch::aarch64::*;
 

@@ -1,7 +1,7 @@
 //! A list of words that is filled a vector at a time.
 
 use super::query::Probe;
-use super::simd::{Simd, unroll};
+use crate::simd::{Simd, unroll};
 
 /// Keeps spare room after its words, so that whole vectors can be read and written there.
 pub(crate) struct WordList<S: Simd> {

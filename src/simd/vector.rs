@@ -9,7 +9,7 @@ macro_rules! unroll {
         $body
     })*};
 }
-pub(super) use unroll;
+pub(crate) use unroll;
 
 /// Sixteen bytes of a vector. [`Simd::zip`] works within each piece.
 pub(crate) type Piece = [u8; 16];
@@ -127,7 +127,7 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
 
 /// A vector as its 64-bit words.
 #[inline(always)]
-pub(super) fn words<V: Pod>(vector: &V) -> &[u64] {
+pub(crate) fn words<V: Pod>(vector: &V) -> &[u64] {
     bytemuck::cast_slice(std::slice::from_ref(vector))
 }
 

@@ -16,7 +16,7 @@ use super::lines::{EVEN, Lines, ODD, is_folded};
 use std::ops::Range;
 
 /// Weights of 8/3 and 1/2 occur, so weights and subtotals count sixths of a solution.
-pub(super) const SIXTHS: u32 = 6;
+pub(crate) const SIXTHS: u32 = 6;
 
 /// The order of the keys. Each gives the same total through different partial sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(crate) enum Ranking {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Ranked {
+pub(crate) struct Ranked {
     pub key: u16,
     pub set: u16,
     /// Whether the set is its own image, and so stands for half as many as the others.
@@ -34,7 +34,7 @@ pub(super) struct Ranked {
 }
 
 /// The solutions with a given number of light queens, and on an even board their mirror images.
-pub(super) struct Class {
+pub(crate) struct Class {
     pub n: usize,
     pub light_queens: usize,
     /// What `u` can be, by rank.
@@ -47,7 +47,7 @@ pub(super) struct Class {
 
 impl Class {
     /// Every class that can hold a solution.
-    pub(super) fn all(n: usize, ranking: Ranking) -> Vec<Class> {
+    pub(crate) fn all(n: usize, ranking: Ranking) -> Vec<Class> {
         let most = if n % 2 == 1 { n } else { n / 2 };
         (0..=most)
             .filter(|&light| light % 2 == n % 2)
@@ -98,12 +98,12 @@ impl Class {
     }
 
     /// The ranks of `p` that tie with `u`. Higher ones are left to a symmetry.
-    pub(super) fn even_ties(&self, u: usize) -> Range<usize> {
+    pub(crate) fn even_ties(&self, u: usize) -> Range<usize> {
         ranks_with_key(&self.even, self.u[u].key)
     }
 
     /// The same for `v` and `q`. On an odd board they have neither ties nor a limit.
-    pub(super) fn odd_ties(&self, u: usize) -> Range<usize> {
+    pub(crate) fn odd_ties(&self, u: usize) -> Range<usize> {
         match self.n % 2 {
             1 => self.odd.len()..self.odd.len(),
             _ => ranks_with_key(&self.odd, self.u[u].key),
@@ -113,7 +113,7 @@ impl Class {
     /// The sixths of a solution that each placement in a cell stands for: 8, shared among the sets
     /// that tie for the highest key. `odd_ties` is how many of `v` and `q` do.
     #[inline]
-    pub(super) fn weight(&self, u: usize, p: usize, odd_ties: usize) -> u32 {
+    pub(crate) fn weight(&self, u: usize, p: usize, odd_ties: usize) -> u32 {
         const BY_TIES: [u32; 4] = [8 * SIXTHS, 8 * SIXTHS / 2, 8 * SIXTHS / 3, 8 * SIXTHS / 4];
         let (u, p) = (self.u[u], self.even[p]);
         BY_TIES[usize::from(p.key == u.key) + odd_ties]

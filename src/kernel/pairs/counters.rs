@@ -1,6 +1,6 @@
 //! Vertical counters: bit `i` of plane `k` is bit `k` of count `i`.
 
-use super::simd::Simd;
+use crate::simd::Simd;
 
 /// The bits of a count that are flushed.
 pub(super) const PLANES: usize = 4;

@@ -5,9 +5,9 @@
 
 use super::blocks::{BlockAt, Blocks};
 use super::lanes::{Lanes, Pile, Users, users};
-use super::simd::Simd;
 use super::stacks::Stacker;
 use super::tally::Tally;
+use crate::simd::Simd;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// For each resource, the chance that a query takes it.

@@ -4,7 +4,7 @@
 use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
-use super::{portable::Portable, simd::Simd};
+use super::{portable::Portable, vector::Simd};
 use std::fmt;
 
 /// The instruction set that the parity engine counts with. All give the same results.

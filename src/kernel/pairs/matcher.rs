@@ -5,11 +5,11 @@ use super::hits::Hits;
 use super::lookup::Lookup;
 use super::planes::Planes;
 use super::query::Menu;
-use super::simd::Simd;
 use super::table::Table;
 use super::tally::Tally;
 use super::tree::{Step, Tree};
 use super::word_list::WordList;
+use crate::simd::Simd;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A block, as the walk finds it.

@@ -2,8 +2,8 @@
 
 use super::blocks::Block;
 use super::query::{Choice, FIRST_PAIR_VALUES, MAX_PAIRS, Menu, fields_of, pair_of};
-use super::simd::Simd;
 use super::tally::MAX_HEIGHT;
+use crate::simd::Simd;
 
 /// Where the table of a pair starts. The odd gap staggers the tables over the cache's sets.
 const fn table_start(pair: usize) -> usize {

@@ -4,10 +4,10 @@
 //! stages that seldom branch on the data: first vectors, then words, then bits.
 
 use super::lookup::Reader;
-use super::prefetch::Upcoming;
 use super::query::group_of;
-use super::simd::Simd;
 use super::table::Table;
+use crate::simd::Simd;
+use crate::simd::Upcoming;
 
 /// Queries taken at a time, so that their results stay in the first-level cache.
 const BATCH: usize = 256;

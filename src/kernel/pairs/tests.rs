@@ -1,6 +1,8 @@
 //! Every usable back end and every way of tallying, against a naive count of pairs.
 
 use super::*;
+use crate::simd::tests::on_every_kernel;
+use crate::simd::{Simd, WithSimd};
 use crate::work::scramble;
 use std::sync::atomic::AtomicBool;
 
@@ -97,21 +99,6 @@ impl WithSimd for Case {
             }
         }
     }
-}
-
-pub(crate) fn on_every_kernel(task: impl WithSimd + Copy) {
-    for kernel in Kernel::available() {
-        Backend::new(kernel).unwrap().dispatch(task);
-    }
-}
-
-/// `scripts/test-kernels.sh` names the kernel that an emulated processor must turn out to have.
-#[test]
-fn the_fastest_kernel_is_the_default() {
-    let default = Backend::new(Kernel::Auto).unwrap().kernel();
-    let expected =
-        std::env::var("QUEENS_EXPECT_KERNEL").unwrap_or(Kernel::available()[0].to_string());
-    assert_eq!(default.to_string(), expected);
 }
 
 #[test]

@@ -6,10 +6,10 @@
 use super::counters::{Counters, PLANES};
 use super::flush::Flush;
 use super::lookup::Reader;
-use super::prefetch::{CACHE_LINE, Upcoming};
 use super::query::group_of;
-use super::simd::{Simd, unroll};
 use super::table::Table;
+use crate::simd::{CACHE_LINE, Upcoming};
+use crate::simd::{Simd, unroll};
 
 pub(super) struct Planes<S: Simd> {
     simd: S,

@@ -3,8 +3,8 @@
 //! A cell is a byte that stays below 128, which keeps the table in cache. When one reaches 128,
 //! its whole vector is moved into 64-bit cells. So the table is exact whatever it holds.
 
-use super::prefetch::{CACHE_LINE, prefetch_address};
-use super::simd::{Simd, unroll, words};
+use crate::simd::{CACHE_LINE, prefetch_address};
+use crate::simd::{Simd, unroll, words};
 use std::cell::Cell;
 use std::ops::Range;
 

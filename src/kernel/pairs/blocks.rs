@@ -1,8 +1,8 @@
 //! The leaves of a tree: stacks of lanes, transposed into a vector for each resource.
 
 use super::lanes::NO_LANE;
-use super::prefetch::Upcoming;
-use super::simd::Simd;
+use crate::simd::Simd;
+use crate::simd::Upcoming;
 
 /// `Simd::BITS` stacks. Each entry has a vector for each level of them.
 #[derive(Clone, Copy)]

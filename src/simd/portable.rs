@@ -1,6 +1,6 @@
 //! 256 lanes in plain Rust, for any processor.
 
-use super::simd::{Piece, Simd};
+use super::vector::{Piece, Simd};
 use bytemuck::cast;
 use std::array::from_fn;
 
