@@ -1,6 +1,6 @@
 //! The ways in which a command can end badly, and their exit statuses.
 
-use crate::output::note;
+use crate::stderr::note;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 

@@ -1,17 +1,21 @@
 //! The `queens` command line.
 
-mod args;
 mod checker;
+mod cli;
 mod commands;
+mod csv_table;
 mod failure;
 mod human;
 mod meter;
 mod notation;
+mod options;
 mod output;
 mod published;
 mod sizes;
+mod stderr;
 
-use args::{Cli, Command};
+use clap::CommandFactory;
+use cli::{Cli, Command};
 use failure::Outcome;
 use output::Output;
 use std::process::ExitCode;
@@ -21,7 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let out = Output::new();
-    let outcome = match args::parse() {
+    let outcome = match cli::parse() {
         Ok(cli) => run(cli, &out),
         Err(error) if error.use_stderr() => {
             let _ = error.print();
@@ -47,7 +51,7 @@ fn run(Cli { command, quiet }: Cli, out: &Output) -> Outcome {
         Command::Estimate(args) => commands::estimate::run(&args, quiet, out),
         Command::Merge(args) => commands::merge::run(&args, out),
         Command::Status(args) => commands::status::run(&args, out),
-        Command::Completions { shell } => commands::manual::completions(shell, out),
-        Command::Man => commands::manual::page(out),
+        Command::Completions { shell } => commands::manual::completions(Cli::command(), shell, out),
+        Command::Man => commands::manual::page(Cli::command(), out),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::human;
-use crate::output::note;
+use crate::stderr::note;
 use indicatif::{ProgressBar, ProgressStyle};
 use queens::{Counter, Progress, Report};
 use signal_hook::consts::{SIGINT, SIGTERM};

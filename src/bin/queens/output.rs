@@ -1,7 +1,6 @@
-//! Standard output and standard error, without panics.
+//! Standard output, without panics.
 
 use crate::failure::{Failure, Outcome};
-use serde_json::Value;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -50,15 +49,6 @@ impl Output {
         self.flush()
     }
 
-    /// Writes a flat JSON object as a row of CSV, after a row of its keys if it is the first.
-    pub fn csv_row(&self, object: &Value, first: bool) -> Outcome {
-        let fields = || object.as_object().into_iter().flatten();
-        if first {
-            self.line(fields().map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(","))?;
-        }
-        self.line(fields().map(|(_, value)| csv_field(value)).collect::<Vec<_>>().join(","))
-    }
-
     pub fn flush(&self) -> Outcome {
         drain(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -90,32 +80,4 @@ fn reader_has_gone() -> bool {
 #[cfg(not(unix))]
 fn reader_has_gone() -> bool {
     false
-}
-
-fn csv_field(value: &Value) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => {
-            // A spreadsheet would take these for the start of a formula.
-            let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-            if text.contains([',', '"', '\n', '\r']) {
-                format!("\"{guard}{}\"", text.replace('"', "\"\""))
-            } else {
-                format!("{guard}{text}")
-            }
-        }
-        other => other.to_string(),
-    }
-}
-
-/// A line on standard error. If that is closed, there is nobody left to tell.
-pub fn note(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
-#[test]
-fn text_in_csv_stays_text() {
-    assert_eq!(csv_field(&"Xeon \"X\", 2 GHz".into()), "\"Xeon \"\"X\"\", 2 GHz\"");
-    assert_eq!(csv_field(&"=1+1".into()), "'=1+1");
-    assert_eq!(csv_field(&Value::Null), "");
 }

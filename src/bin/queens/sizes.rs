@@ -1,6 +1,6 @@
 //! Board sizes on the command line: `N`, or an inclusive range `A..B`.
 
-use crate::args::number;
+use crate::options::number;
 use std::ops::RangeInclusive;
 
 /// The largest empty board that can be counted.

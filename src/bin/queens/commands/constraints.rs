@@ -3,7 +3,7 @@
 use crate::checker::{Square, find_clash};
 use crate::failure::{Outcome, bad_input};
 use crate::notation::{Input, read_one_board, read_squares};
-use crate::output::note;
+use crate::stderr::note;
 use queens::Board;
 use std::path::PathBuf;
 

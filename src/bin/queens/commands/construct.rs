@@ -1,8 +1,8 @@
 //! `queens construct`
 
-use crate::args::number;
 use crate::failure::{Failure, Outcome};
 use crate::notation::{BoardWriter, Format, MAX_QUEENS};
+use crate::options::number;
 use crate::output::Output;
 
 #[derive(clap::Args)]

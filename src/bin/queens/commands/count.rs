@@ -2,11 +2,12 @@
 
 use super::constraints::Constraints;
 use super::totals::{Printer, fields};
-use crate::args::{EngineChoice, KernelChoice, TableFormat, Threads};
 use crate::failure::{Outcome, bad_input};
 use crate::meter::Meter;
-use crate::output::{Output, note};
+use crate::options::{EngineChoice, KernelChoice, TableFormat, Threads};
+use crate::output::Output;
 use crate::sizes::{MAX_COUNT, MAX_LIST, Sizes};
+use crate::stderr::note;
 use crate::{human, published};
 use queens::{Board, Counter, Report};
 use std::path::PathBuf;

@@ -1,10 +1,11 @@
 //! `queens estimate`
 
-use crate::args::{KernelChoice, ReportFormat, Threads, number};
 use crate::failure::Outcome;
 use crate::human::{duration, plural};
-use crate::output::{Output, note};
+use crate::options::{KernelChoice, ReportFormat, Threads, number};
+use crate::output::Output;
 use crate::sizes::MAX_COUNT;
+use crate::stderr::note;
 use queens::{Counter, Kernel};
 use serde_json::json;
 use std::io::IsTerminal;

@@ -1,9 +1,9 @@
 //! `queens list`
 
 use super::constraints::Constraints;
-use crate::args::{Threads, number, one_of};
 use crate::failure::Outcome;
 use crate::notation::{BoardWriter, Format, MAX_SVG_BOARDS};
+use crate::options::{Threads, number, one_of};
 use crate::output::Output;
 use crate::sizes::MAX_LIST;
 use queens::{Board, Counter, Engine, Lister};

@@ -1,24 +1,23 @@
 //! `queens completions` and `queens man`, both made from the command line's own definitions.
 
-use crate::args::Cli;
 use crate::failure::Outcome;
 use crate::output::{Output, write_failure};
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use std::io;
 
-pub fn completions(shell: Shell, out: &Output) -> Outcome {
-    out.with(|buffer| clap_complete::generate(shell, &mut Cli::command(), "queens", buffer))
+pub fn completions(mut root: Command, shell: Shell, out: &Output) -> Outcome {
+    out.with(|buffer| clap_complete::generate(shell, &mut root, "queens", buffer))
 }
 
-pub fn page(out: &Output) -> Outcome {
-    out.line(render().map_err(write_failure)?.trim_end())
+pub fn page(root: Command, out: &Output) -> Outcome {
+    out.line(render(root).map_err(write_failure)?.trim_end())
 }
 
 /// One page, with a section for each command.
-fn render() -> io::Result<String> {
-    let mut root = Cli::command().disable_help_subcommand(true);
+fn render(root: Command) -> io::Result<String> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     let (man, mut page) = (Man::new(root.clone()), Vec::new());
     man.render_title(&mut page)?;

@@ -1,11 +1,12 @@
 //! `queens merge`
 
 use super::totals::Printer;
-use crate::args::TableFormat;
 use crate::failure::{Failure, Outcome};
 use crate::human;
 use crate::meter::note_damage;
-use crate::output::{Output, note};
+use crate::options::TableFormat;
+use crate::output::Output;
+use crate::stderr::note;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

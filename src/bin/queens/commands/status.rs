@@ -1,9 +1,9 @@
 //! `queens status`
 
-use crate::args::ReportFormat;
 use crate::failure::Outcome;
 use crate::human;
 use crate::meter::note_damage;
+use crate::options::ReportFormat;
 use crate::output::Output;
 use serde_json::json;
 use std::path::PathBuf;

@@ -1,7 +1,8 @@
 //! Printing counts, and comparing them with the published values afterwards.
 
-use crate::args::TableFormat;
+use crate::csv_table;
 use crate::failure::{Failure, Outcome};
+use crate::options::TableFormat;
 use crate::output::Output;
 use crate::published::{self, Sequence};
 use queens::Report;
@@ -42,7 +43,7 @@ impl<'a> Printer<'a> {
         match self.format {
             TableFormat::Plain => self.out.line(plain),
             TableFormat::Json => self.out.line(fields),
-            TableFormat::Csv => self.out.csv_row(fields, self.rows == 1),
+            TableFormat::Csv => csv_table::write_row(self.out, fields, self.rows == 1),
         }
     }
 

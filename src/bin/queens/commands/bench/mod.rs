@@ -4,12 +4,15 @@ mod machine;
 mod plot;
 mod results;
 
-use crate::args::{EngineChoice, KernelChoice, TableFormat, default_threads, number, thread_count};
 use crate::failure::{Failure, Outcome};
 use crate::meter::Meter;
-use crate::output::{Output, note};
+use crate::options::{
+    EngineChoice, KernelChoice, TableFormat, default_threads, number, thread_count,
+};
+use crate::output::Output;
 use crate::published;
 use crate::sizes::MAX_COUNT;
+use crate::stderr::note;
 use machine::Machine;
 use queens::{Counter, Engine, Report};
 use results::{Results, Timing};

@@ -1,9 +1,10 @@
 //! A benchmark's figures, and their table.
 
 use super::machine::Machine;
-use crate::args::TableFormat;
+use crate::csv_table;
 use crate::failure::Outcome;
 use crate::human::plural;
+use crate::options::TableFormat;
 use crate::output::Output;
 use queens::Report;
 use serde_json::json;
@@ -106,7 +107,7 @@ impl Results {
                     100.0 * efficiency
                 )),
                 TableFormat::Json => out.line(fields),
-                TableFormat::Csv => out.csv_row(&fields, i == 0),
+                TableFormat::Csv => csv_table::write_row(out, &fields, i == 0),
             }?;
         }
         Ok(())

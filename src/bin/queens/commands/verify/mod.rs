@@ -2,11 +2,11 @@
 
 mod trials;
 
-use crate::args::{ReportFormat, Threads};
 use crate::failure::{Failure, Outcome};
 use crate::human::plural;
 use crate::meter::Meter;
 use crate::notation::{Input, read_b_file};
+use crate::options::{ReportFormat, Threads};
 use crate::output::Output;
 use crate::published;
 use crate::sizes::{MAX_COUNT, Sizes};
