@@ -9,9 +9,10 @@ use crate::engine::split::Ranking;
 use crate::engine::symmetric::{Symmetric, Turn};
 use crate::error::Error;
 use crate::report::{COUNT, HALF_TURN, QUARTER_TURN, RECOUNT, Report};
+use crate::settings::Settings;
 use crate::simd::{Backend, Kernel};
 use crate::work::{
-    self, Estimate, Header, Job, Journal, Ledger, OnProgress, Pass, Progress, Run, Shard,
+    self, Budget, Estimate, Header, Job, Journal, Ledger, OnProgress, Pass, Progress, Run, Shard,
 };
 use std::fmt;
 use std::ops::ControlFlow;
@@ -60,6 +61,7 @@ pub struct Counter<'a> {
     engine: Engine,
     kernel: Kernel,
     threads: Option<usize>,
+    memory: Option<u64>,
     unique: bool,
     double_check: bool,
     checkpoint: Option<PathBuf>,
@@ -85,6 +87,7 @@ impl<'a> Counter<'a> {
             engine: Engine::Auto,
             kernel: Kernel::Auto,
             threads: None,
+            memory: None,
             unique: false,
             double_check: false,
             checkpoint: None,
@@ -111,6 +114,12 @@ impl<'a> Counter<'a> {
     /// Uses 1 to 4096 threads. The default is `RAYON_NUM_THREADS`, or else every core.
     pub fn threads(self, threads: usize) -> Self {
         Counter { threads: Some(threads), ..self }
+    }
+
+    /// Uses at most this many bytes in all. The default is 512 MiB a thread. Either way it keeps
+    /// within the limits of the process and the machine, on fewer threads if it must.
+    pub fn memory(self, bytes: u64) -> Self {
+        Counter { memory: Some(bytes), ..self }
     }
 
     /// Also counts up to rotation and reflection: see [`Report::unique`].
@@ -142,6 +151,25 @@ impl<'a> Counter<'a> {
         Counter { on_progress: Box::new(callback), ..self }
     }
 
+    /// Checks the options, and says what they come to. It counts nothing and writes nothing.
+    ///
+    /// ```
+    /// use queens::{Counter, Engine};
+    ///
+    /// let settings = Counter::new(18).threads(3).validate()?;
+    /// assert_eq!((settings.engine(), settings.threads_wanted()), (Engine::Parity, 3));
+    /// assert!(Counter::new(33).validate().is_err());
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an option is out of range or the engine cannot honour it, or if memory is too short.
+    pub fn validate(&self) -> Result<Settings, Error> {
+        let setup = self.setup()?;
+        let jobs: Vec<_> = self.jobs(&setup).into_iter().map(|(_, job)| job).collect();
+        self.settings(&setup, &jobs)
+    }
+
     /// Counts.
     ///
     /// # Errors
@@ -158,16 +186,16 @@ impl<'a> Counter<'a> {
             });
             jobs.push(job);
         }
+        let Settings { kernel, budget, .. } = self.settings(&setup, &jobs)?;
         let (engine, board) = (setup.engine.to_string(), setup.board.encode());
         let mut ledger =
             Ledger::new(Header { n: self.n, engine, board, passes, shard: setup.shard });
         let journal =
             self.checkpoint.as_ref().map(|path| Journal::open(path, &mut ledger)).transpose()?;
-        Run { jobs: &jobs, threads: setup.threads, ledger: &mut ledger, journal }
+        Run { jobs: &jobs, budget: &budget, ledger: &mut ledger, journal }
             .work(&mut *self.on_progress)?;
 
-        let kernel = (setup.engine == Engine::Parity).then(|| setup.backend.kernel());
-        Report::of_sitting(&ledger, setup.threads, kernel, self.shard.is_some())
+        Report::of_sitting(&ledger, budget.threads, kernel, self.shard.is_some())
     }
 
     /// Times a fixed sample of up to `samples` units, to learn what the count would cost. Once
@@ -189,7 +217,17 @@ impl<'a> Counter<'a> {
             return Err(Error::Invalid("only the parity engine can estimate its time".into()));
         }
         let job = Parity::new(self.n, Ranking::Ascending, setup.backend);
-        work::estimate(&job, setup.threads, samples, time_limit)
+        let budget = Budget::new(setup.threads, self.memory, job.least_memory())?;
+        work::estimate(&job, &budget, samples, time_limit)
+    }
+
+    fn settings(&self, setup: &Setup, jobs: &[Box<dyn Job>]) -> Result<Settings, Error> {
+        let least = jobs.iter().map(|job| job.least_memory()).max().unwrap_or(0);
+        Ok(Settings {
+            engine: setup.engine,
+            kernel: (setup.engine == Engine::Parity).then(|| setup.backend.kernel()),
+            budget: Budget::new(setup.threads, self.memory, least)?,
+        })
     }
 
     fn setup(&self) -> Result<Setup, Error> {

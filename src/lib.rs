@@ -30,6 +30,7 @@ mod error;
 mod kernel;
 mod list;
 mod report;
+mod settings;
 mod simd;
 mod work;
 
@@ -39,6 +40,7 @@ pub use engine::Engine;
 pub use error::Error;
 pub use list::{Lister, Solution, Solutions, solutions};
 pub use report::{Report, merge};
+pub use settings::Settings;
 pub use simd::Kernel;
 pub use work::{Estimate, Progress};
 

@@ -4,6 +4,8 @@
 mod forecast;
 mod journal;
 mod ledger;
+mod limits;
+mod memory;
 mod record;
 mod runner;
 mod sample;
@@ -13,6 +15,9 @@ mod threads;
 pub use forecast::Progress;
 pub(crate) use journal::{Journal, read_journals};
 pub(crate) use ledger::Ledger;
+pub(crate) use memory::Budget;
+#[cfg(test)]
+pub(crate) use memory::THREAD_MEMORY;
 pub(crate) use record::{Header, Pass};
 pub(crate) use runner::{OnProgress, Run};
 pub use sample::Estimate;
@@ -23,9 +28,6 @@ pub(crate) use threads::{pool, thread_count};
 use crate::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-
-/// The bytes that a thread may use by default.
-pub(crate) const THREAD_MEMORY: usize = 512 << 20;
 
 /// A sum, cut into units that can be done in any order. Those with low numbers are started first.
 pub(crate) trait Job: Sync {
@@ -39,7 +41,12 @@ pub(crate) trait Job: Sync {
     /// A guess at a unit's time. Measurements correct it, so proportions matter most.
     fn nominal_seconds(&self, unit: u64) -> f64;
 
-    /// What one thread needs to do units, within `memory` bytes.
+    /// The fewest bytes with which a worker can do any unit.
+    fn least_memory(&self) -> usize {
+        0
+    }
+
+    /// What one thread needs to do units, within `memory` bytes: at least [`Self::least_memory`].
     fn worker(&self, memory: usize) -> Box<dyn Worker + '_>;
 }
 

@@ -7,7 +7,7 @@ use super::forecast::{Forecast, Progress};
 use super::journal::Journal;
 use super::ledger::Ledger;
 use super::record::{Header, Record};
-use super::{Halt, Job, Stop, StopOnDrop, Worker, pool, scramble};
+use super::{Budget, Halt, Job, Stop, StopOnDrop, Worker, pool, scramble};
 use crate::error::Error;
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -28,7 +28,7 @@ struct Finished {
 /// One sitting of a run. `jobs` has one job for each pass in the ledger's header.
 pub(crate) struct Run<'a> {
     pub jobs: &'a [Box<dyn Job>],
-    pub threads: usize,
+    pub budget: &'a Budget,
     pub ledger: &'a mut Ledger,
     pub journal: Option<Journal>,
 }
@@ -55,7 +55,8 @@ impl Run<'_> {
             next_round: AtomicU64::new(0),
         };
         let pending = queue.rounds - queue.done_before.len() as u64;
-        let threads = pending.min(self.threads as u64) as usize;
+        let threads = pending.min(self.budget.threads as u64) as usize;
+        let memory = self.budget.share(threads);
         let mut forecast = queue.forecast(threads, self.ledger.damaged_records);
         if on_progress(&forecast.progress(Duration::ZERO)).is_break() || pending == 0 {
             return Ok(());
@@ -65,7 +66,7 @@ impl Run<'_> {
         let outcome = pool(threads)?.in_place_scope(|scope| {
             let _stop = StopOnDrop(&stop);
             for sender in vec![sender; threads] {
-                scope.spawn(|_| queue.serve(sender, &stop));
+                scope.spawn(|_| queue.serve(sender, memory, &stop));
             }
             let mut reported = Instant::now();
             loop {
@@ -114,7 +115,7 @@ impl Run<'_> {
 }
 
 impl Queue<'_> {
-    fn serve(&self, results: Sender<Result<Finished, Error>>, stop: &Stop) {
+    fn serve(&self, results: Sender<Result<Finished, Error>>, memory: usize, stop: &Stop) {
         let mut worker: Option<(usize, Box<dyn Worker>)> = None;
         while let Some(unit) = self.take()
             && !stop.is_set()
@@ -122,8 +123,7 @@ impl Queue<'_> {
             let (pass, number) = self.header.locate(unit);
             // Dropped before the next is made, so that two passes never hold memory at once.
             worker.take_if(|(made_for, _)| *made_for != pass);
-            let (_, worker) =
-                worker.get_or_insert_with(|| (pass, self.jobs[pass].worker(super::THREAD_MEMORY)));
+            let (_, worker) = worker.get_or_insert_with(|| (pass, self.jobs[pass].worker(memory)));
             let start = Instant::now();
             let result = match worker.run(number, stop) {
                 Ok(subtotal) => Ok(Finished { unit, subtotal, time: start.elapsed() }),

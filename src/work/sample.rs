@@ -3,7 +3,7 @@
 //! Units are drawn in proportion to their nominal time, so the mean ratio of real to nominal time
 //! scales the nominal total without bias. The draw is the same every time.
 
-use super::{Halt, Job, Stop, pool, scramble};
+use super::{Budget, Halt, Job, Stop, pool, scramble};
 use crate::error::Error;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -50,10 +50,10 @@ impl Estimate {
     }
 }
 
-/// Times up to `samples` units on `threads` threads, and starts no more after `time_limit`.
+/// Times up to `samples` units on the budget's threads, and starts no more after `time_limit`.
 pub(crate) fn estimate(
     job: &dyn Job,
-    threads: usize,
+    budget: &Budget,
     samples: usize,
     time_limit: Duration,
 ) -> Result<Estimate, Error> {
@@ -68,8 +68,9 @@ pub(crate) fn estimate(
     }
     let (start, population) = (Instant::now(), Population::new(job));
     let (samples, next, stop) = (samples.max(LEAST_SAMPLES), AtomicUsize::new(0), Stop::default());
-    let results = pool(threads.min(samples))?.broadcast(|_| -> Result<_, Halt> {
-        let (mut worker, mut timings) = (job.worker(super::THREAD_MEMORY), Vec::new());
+    let memory = budget.share(budget.threads);
+    let results = pool(budget.threads.min(samples))?.broadcast(|_| -> Result<_, Halt> {
+        let (mut worker, mut timings) = (job.worker(memory), Vec::new());
         loop {
             let index = next.fetch_add(1, Relaxed);
             if index >= samples || (index >= LEAST_SAMPLES && start.elapsed() >= time_limit) {

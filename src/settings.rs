@@ -1,0 +1,35 @@
+//! What a count's options come to on this machine.
+
+use crate::engine::Engine;
+use crate::simd::Kernel;
+use crate::work::Budget;
+
+/// The outcome of [`Counter::validate`](crate::Counter::validate): every default, filled in.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub(crate) engine: Engine,
+    pub(crate) kernel: Option<Kernel>,
+    pub(crate) budget: Budget,
+}
+
+impl Settings {
+    /// The engine that would count. It is never `Auto`.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The kernel, if the engine has kernels. It is never `Auto`.
+    pub fn kernel(&self) -> Option<Kernel> {
+        self.kernel
+    }
+
+    /// The threads that the count could use.
+    pub fn threads(&self) -> usize {
+        self.budget.threads
+    }
+
+    /// The threads asked for, or their default: more than [`threads`](Self::threads) if memory is short.
+    pub fn threads_wanted(&self) -> usize {
+        self.budget.threads_wanted
+    }
+}

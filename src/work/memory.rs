@@ -1,0 +1,141 @@
+//! Sharing memory among threads, within what was asked for and what the system allows.
+
+use super::limits::Limits;
+use crate::error::Error;
+
+const MIB: u64 = 1 << 20;
+
+/// The bytes that a thread may use by default.
+pub(crate) const THREAD_MEMORY: usize = 512 << 20;
+
+/// The program, its plans and its ledger.
+const PROCESS_COST: u64 = 16 * MIB;
+/// What a thread takes beside its worker: in touched pages, in writable mappings (its stack) and
+/// in addresses (glibc reserves 64 MiB for each thread's `malloc`).
+const THREAD_RESIDENT: u64 = MIB / 2;
+const THREAD_DATA: u64 = 3 * MIB;
+const THREAD_ADDRESSES: u64 = 67 * MIB;
+
+/// One bound on memory.
+#[derive(Clone, Copy, Debug)]
+struct Ceiling {
+    bytes: u64,
+    thread_cost: u64,
+    /// What to do if it is too low.
+    advice: &'static str,
+}
+
+impl Ceiling {
+    /// What is left for each worker. An eighth is kept back for the allocator's waste.
+    fn share(self, threads: usize) -> Option<u64> {
+        let each = self.bytes.checked_sub(PROCESS_COST)? / threads as u64;
+        Some(each.checked_sub(self.thread_cost)? / 8 * 7)
+    }
+
+    /// How high it must be for one worker of this size.
+    fn needed(self, least: u64) -> u64 {
+        PROCESS_COST + self.thread_cost + least.div_ceil(7) * 8
+    }
+}
+
+/// The threads of a run, and the memory that they have between them.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget {
+    pub threads: usize,
+    /// More than `threads`, if memory is short.
+    pub threads_wanted: usize,
+    ceilings: Vec<Ceiling>,
+    most_for_a_thread: usize,
+}
+
+impl Budget {
+    /// As many of `threads` as can have `least` bytes each, within `asked` bytes in all.
+    pub(crate) fn new(threads: usize, asked: Option<u64>, least: usize) -> Result<Self, Error> {
+        Self::within(Limits::of_process(), threads, asked, least)
+    }
+
+    fn within(
+        limits: Limits,
+        threads_wanted: usize,
+        asked: Option<u64>,
+        least: usize,
+    ) -> Result<Self, Error> {
+        let ceilings: Vec<Ceiling> = [
+            (asked, THREAD_RESIDENT, "allow more memory"),
+            (limits.machine, THREAD_RESIDENT, "use a larger machine"),
+            (limits.cgroup, THREAD_RESIDENT, "raise the memory limit of the job or container"),
+            (limits.data, THREAD_DATA, "raise `ulimit -d`"),
+            (limits.addresses, THREAD_ADDRESSES, "raise `ulimit -v`"),
+        ]
+        .into_iter()
+        .filter_map(|(bytes, thread_cost, advice)| {
+            Some(Ceiling { bytes: bytes?, thread_cost, advice })
+        })
+        .collect();
+
+        let too_low = |threads| {
+            ceilings.iter().find(move |ceiling| ceiling.share(threads) < Some(least as u64))
+        };
+        if let Some(ceiling) = too_low(1) {
+            return Err(Error::Resources(format!(
+                "too little memory: this needs {} MiB on one thread, and has {} MiB; {}",
+                ceiling.needed(least as u64).div_ceil(MIB),
+                ceiling.bytes / MIB,
+                ceiling.advice
+            )));
+        }
+        let threads = (1..=threads_wanted).rfind(|&threads| too_low(threads).is_none());
+        let most_for_a_thread = if asked.is_some() { usize::MAX } else { THREAD_MEMORY.max(least) };
+        Ok(Budget { threads: threads.unwrap_or(1), threads_wanted, ceilings, most_for_a_thread })
+    }
+
+    /// The bytes for each worker, when only this many of the threads have work.
+    pub(crate) fn share(&self, busy_threads: usize) -> usize {
+        let shares = self.ceilings.iter().map(|ceiling| ceiling.share(busy_threads.max(1)));
+        shares
+            .map(|share| usize::try_from(share.unwrap_or(0)).unwrap_or(usize::MAX))
+            .fold(self.most_for_a_thread, usize::min)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GIB: u64 = 1 << 30;
+    const LEAST: usize = 100 << 20;
+    const ROOMY: Limits =
+        Limits { machine: Some(64 * GIB), cgroup: None, data: None, addresses: None };
+
+    #[test]
+    fn a_thread_has_the_default_unless_more_is_asked_for() {
+        assert_eq!(Budget::within(ROOMY, 8, None, LEAST).unwrap().share(8), THREAD_MEMORY);
+        let share = Budget::within(ROOMY, 2, Some(8 * GIB), LEAST).unwrap().share(2) as u64;
+        assert!((3 * GIB..4 * GIB).contains(&share));
+        assert!(Budget::within(ROOMY, 1, Some(u64::MAX), 0).unwrap().share(1) as u64 <= 64 * GIB);
+    }
+
+    #[test]
+    fn each_limit_cuts_the_threads_and_at_last_refuses() {
+        let limited = |bytes: u64| {
+            let bytes = Some(bytes);
+            [
+                (ROOMY, bytes, "allow more"),
+                (Limits { machine: bytes, ..ROOMY }, None, "larger machine"),
+                (Limits { cgroup: bytes, ..ROOMY }, Some(8 * GIB), "container"),
+                (Limits { data: bytes, ..ROOMY }, None, "ulimit -d"),
+                (Limits { addresses: bytes, ..ROOMY }, None, "ulimit -v"),
+            ]
+        };
+        for (limits, asked, _) in limited(GIB) {
+            let budget = Budget::within(limits, 16, asked, LEAST).unwrap();
+            let share = budget.share(budget.threads);
+            assert!((5..=9).contains(&budget.threads) && budget.threads_wanted == 16);
+            assert!(share >= LEAST && (share * budget.threads) as u64 <= GIB);
+        }
+        for (limits, asked, advice) in limited(LEAST as u64) {
+            let error = Budget::within(limits, 16, asked, LEAST).unwrap_err();
+            assert!(matches!(error, Error::Resources(text) if text.contains(advice)));
+        }
+    }
+}
