@@ -34,6 +34,29 @@ impl fmt::Display for Engine {
     }
 }
 
+/// What a count tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(dead_code)]
+pub(crate) enum Breakdown {
+    Total,
+    /// A subtotal for each column of the first row's queen.
+    FirstRow,
+    /// A subtotal for each square, row by row.
+    Square,
+}
+
+impl Breakdown {
+    /// How many subtotals a unit has.
+    #[allow(dead_code)]
+    pub(crate) fn width(self, n: usize) -> usize {
+        match self {
+            Breakdown::Total => 1,
+            Breakdown::FirstRow => n,
+            Breakdown::Square => n * n,
+        }
+    }
+}
+
 /// Roughly the nodes in a backtracking search of an empty board, to guess its time by.
 fn search_nodes(n: usize) -> f64 {
     (9..=n).fold(2000.0, |nodes, side| nodes * (0.41 * side as f64 + 0.1))

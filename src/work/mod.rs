@@ -30,12 +30,36 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// A sum, cut into units that can be done in any order. Those with low numbers are started first.
-pub(crate) trait Job: Sync {
+pub(crate) trait Job: Send + Sync {
     fn units(&self) -> u64;
 
     /// What the sum of the subtotals must be divided by.
     fn denominator(&self) -> u32 {
         1
+    }
+
+    /// How many subtotals a unit has. Each is summed over the units, and divided, by itself.
+    #[allow(dead_code)]
+    fn width(&self) -> usize {
+        1
+    }
+
+    /// The part of the sum that a unit is in. Both plans of a count give each class the same total.
+    #[allow(dead_code)]
+    fn class(&self, _unit: u64) -> Option<usize> {
+        None
+    }
+
+    /// What the unit adds up, on one line, in the terms of the docs.
+    #[allow(dead_code)]
+    fn describe(&self, unit: u64) -> String {
+        format!("part {} of {}", unit + 1, self.units())
+    }
+
+    /// Another way to the same subtotals, for audits.
+    #[allow(dead_code)]
+    fn witness(&self) -> Option<Witness<'_>> {
+        None
     }
 
     /// A guess at a unit's time. Measurements correct it, so proportions matter most.
@@ -50,14 +74,27 @@ pub(crate) trait Job: Sync {
     fn worker(&self, memory: usize) -> Box<dyn Worker + '_>;
 }
 
+/// A job with the units of another, that shares as little as it can of that one's code.
+#[allow(dead_code)]
+pub(crate) struct Witness<'a> {
+    pub job: Box<dyn Job + 'a>,
+    /// It completes "recounted by ...".
+    pub means: String,
+}
+
 pub(crate) trait Worker {
     /// The unit's subtotal.
     fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt>;
 
+    /// The unit's [`Job::width`] subtotals. Where there are several, [`Self::run`] is their sum.
+    fn subtotals(&mut self, unit: u64, stop: &Stop) -> Result<Vec<u128>, Halt> {
+        Ok(vec![self.run(unit, stop)?])
+    }
+
     /// How long the unit takes, if possible without doing all of it.
     fn project(&mut self, unit: u64, stop: &Stop) -> Result<Duration, Halt> {
         let start = Instant::now();
-        self.run(unit, stop).map(|_| start.elapsed())
+        self.subtotals(unit, stop).map(|_| start.elapsed())
     }
 
     /// The memory that it has come to use, where that is worth knowing.

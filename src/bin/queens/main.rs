@@ -24,6 +24,8 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    reserve_nothing_under_a_limit();
     let out = Output::new();
     let outcome = match cli::parse() {
         Ok(cli) => run(cli, &out),
@@ -37,6 +39,16 @@ fn main() -> ExitCode {
     match out.flush().and(outcome) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => ExitCode::from(failure.report()),
+    }
+}
+
+/// mimalloc reserves a GiB at a time, and `ulimit -v` and `-d` count what is reserved.
+/// This must come before the first allocation.
+#[cfg(unix)]
+fn reserve_nothing_under_a_limit() {
+    use rustix::process::{Resource, getrlimit};
+    if [Resource::As, Resource::Data].iter().any(|&limit| getrlimit(limit).current.is_some()) {
+        mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, 0);
     }
 }
 

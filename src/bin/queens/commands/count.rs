@@ -1,6 +1,7 @@
 //! `queens count`
 
 use super::constraints::Constraints;
+use super::memory::Memory;
 use super::totals::{Printer, fields};
 use crate::failure::{Outcome, bad_input};
 use crate::meter::Meter;
@@ -29,6 +30,8 @@ pub struct Args {
 
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    memory: Memory,
     #[command(flatten)]
     engine: EngineChoice,
     #[command(flatten)]
@@ -115,6 +118,9 @@ fn counter(args: &Args, board: Board) -> Counter<'static> {
         .double_check(args.double_check);
     if let Some(threads) = args.threads.count {
         counter = counter.threads(threads);
+    }
+    if let Some(bytes) = args.memory.bytes {
+        counter = counter.memory(bytes);
     }
     if let Some(path) = &args.checkpoint {
         counter = counter.checkpoint(path);

@@ -1,5 +1,6 @@
 //! `queens estimate`
 
+use super::memory::Memory;
 use crate::failure::Outcome;
 use crate::human::{duration, plural};
 use crate::options::{KernelChoice, ReportFormat, Threads, number};
@@ -30,6 +31,8 @@ pub struct Args {
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
+    memory: Memory,
+    #[command(flatten)]
     kernel: KernelChoice,
 
     /// How to print the estimate
@@ -46,8 +49,11 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     if args.n >= SLOW_FROM && !quiet && std::io::stderr().is_terminal() {
         note("Timing a sample, for up to a minute...");
     }
-    let estimate =
-        Counter::new(args.n).kernel(kernel).threads(threads).estimate(SAMPLES, TIME_LIMIT)?;
+    let mut counter = Counter::new(args.n).kernel(kernel).threads(threads);
+    if let Some(bytes) = args.memory.bytes {
+        counter = counter.memory(bytes);
+    }
+    let estimate = counter.estimate(SAMPLES, TIME_LIMIT)?;
     let cores = args.cores.unwrap_or(threads);
     if args.format == ReportFormat::Json {
         return out.line(json!({

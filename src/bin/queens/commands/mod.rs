@@ -8,6 +8,7 @@ pub mod count;
 pub mod estimate;
 pub mod list;
 pub mod manual;
+mod memory;
 pub mod merge;
 pub mod status;
 mod totals;
