@@ -1,26 +1,19 @@
 //! Setting up a count and running it.
 
 use crate::board::Board;
-use crate::engine::Engine;
-use crate::engine::backtrack::Backtrack;
-use crate::engine::parity::Parity;
-use crate::engine::reference::{Reference, Solver};
-use crate::engine::split::Ranking;
-use crate::engine::symmetric::{Symmetric, Turn};
+use crate::engine::{Breakdown, Engine};
 use crate::error::Error;
-use crate::report::{COUNT, HALF_TURN, QUARTER_TURN, RECOUNT, Report};
-use crate::settings::Settings;
-use crate::simd::{Backend, Kernel};
-use crate::work::{
-    self, Budget, Estimate, Header, Job, Journal, Ledger, OnProgress, Pass, Progress, Run, Shard,
-};
+use crate::execute::Order;
+use crate::journal;
+use crate::plan::{self, MAX_EMPTY_SIZE, Pass, Passes, Plan, Question};
+use crate::report::Report;
+use crate::settings::{Settings, backend};
+use crate::simd::Kernel;
+use crate::work::{self, Budget, Estimate, OnProgress, Progress, Shard};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
-
-/// The largest empty board: the diagonals of one colour must fit in 64 bits.
-const MAX_EMPTY_SIZE: usize = 32;
 
 /// Counts the solutions for `n` queens, on every core.
 ///
@@ -62,20 +55,11 @@ pub struct Counter<'a> {
     kernel: Kernel,
     threads: Option<usize>,
     memory: Option<u64>,
-    unique: bool,
-    double_check: bool,
+    breakdown: Breakdown,
+    passes: Passes,
     checkpoint: Option<PathBuf>,
     shard: Option<(u32, u32)>,
-    on_progress: Box<OnProgress<'a>>,
-}
-
-/// The options once they are known to go together.
-struct Setup {
-    board: Board,
-    engine: Engine,
-    backend: Backend,
-    threads: usize,
-    shard: Shard,
+    on_progress: Option<Box<OnProgress<'a>>>,
 }
 
 impl<'a> Counter<'a> {
@@ -88,11 +72,11 @@ impl<'a> Counter<'a> {
             kernel: Kernel::Auto,
             threads: None,
             memory: None,
-            unique: false,
-            double_check: false,
+            breakdown: Breakdown::Total,
+            passes: Passes::default(),
             checkpoint: None,
             shard: None,
-            on_progress: Box::new(|_| ControlFlow::Continue(())),
+            on_progress: None,
         }
     }
 
@@ -106,7 +90,7 @@ impl<'a> Counter<'a> {
         Counter { engine, ..self }
     }
 
-    /// Chooses the instruction set of the parity engine.
+    /// Chooses the instruction set, for an engine that has kernels.
     pub fn kernel(self, kernel: Kernel) -> Self {
         Counter { kernel, ..self }
     }
@@ -124,15 +108,16 @@ impl<'a> Counter<'a> {
 
     /// Also counts up to rotation and reflection: see [`Report::unique`].
     pub fn unique(self, unique: bool) -> Self {
-        Counter { unique, ..self }
+        Counter { passes: Passes { unique, ..self.passes }, ..self }
     }
 
     /// Counts twice, by different partial sums, and fails if the totals differ.
     pub fn double_check(self, double_check: bool) -> Self {
-        Counter { double_check, ..self }
+        Counter { passes: Passes { double_check, ..self.passes }, ..self }
     }
 
-    /// Records finished work in a file, and skips what that file already holds.
+    /// Records finished work in a file, and skips what that file already holds. The file may be
+    /// from a run without [`unique`](Self::unique) or [`double_check`](Self::double_check).
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Counter { checkpoint: Some(path.into()), ..self }
     }
@@ -148,7 +133,7 @@ impl<'a> Counter<'a> {
         self,
         callback: impl FnMut(&Progress) -> ControlFlow<()> + Send + 'a,
     ) -> Self {
-        Counter { on_progress: Box::new(callback), ..self }
+        Counter { on_progress: Some(Box::new(callback)), ..self }
     }
 
     /// Checks the options, and says what they come to. It counts nothing and writes nothing.
@@ -165,9 +150,7 @@ impl<'a> Counter<'a> {
     /// # Errors
     /// If an option is out of range or the engine cannot honour it, or if memory is too short.
     pub fn validate(&self) -> Result<Settings, Error> {
-        let setup = self.setup()?;
-        let jobs: Vec<_> = self.jobs(&setup).into_iter().map(|(_, job)| job).collect();
-        self.settings(&setup, &jobs)
+        Ok(self.order(self.passes)?.settings)
     }
 
     /// Counts.
@@ -176,26 +159,8 @@ impl<'a> Counter<'a> {
     /// If an option is out of range or the engine cannot honour it, if the checkpoint cannot be
     /// used, or if one of the count's own checks fails.
     pub fn run(mut self) -> Result<Report, Error> {
-        let setup = self.setup()?;
-        let (mut passes, mut jobs) = (Vec::new(), Vec::new());
-        for (name, job) in self.jobs(&setup) {
-            passes.push(Pass {
-                name: name.into(),
-                units: job.units(),
-                denominator: job.denominator(),
-            });
-            jobs.push(job);
-        }
-        let Settings { kernel, budget, .. } = self.settings(&setup, &jobs)?;
-        let (engine, board) = (setup.engine.to_string(), setup.board.encode());
-        let mut ledger =
-            Ledger::new(Header { n: self.n, engine, board, passes, shard: setup.shard });
-        let journal =
-            self.checkpoint.as_ref().map(|path| Journal::open(path, &mut ledger)).transpose()?;
-        Run { jobs: &jobs, budget: &budget, ledger: &mut ledger, journal }
-            .work(&mut *self.on_progress)?;
-
-        Report::of_sitting(&ledger, budget.threads, kernel, self.shard.is_some())
+        let mut on_progress = self.on_progress.take().unwrap_or_else(work::ignore_progress);
+        self.order(self.passes)?.execute(&mut *on_progress)
     }
 
     /// Times a fixed sample of up to `samples` units, to learn what the count would cost. Once
@@ -212,99 +177,69 @@ impl<'a> Counter<'a> {
     /// # Errors
     /// If an option is out of range, or the engine is not the parity split.
     pub fn estimate(&self, samples: usize, time_limit: Duration) -> Result<Estimate, Error> {
-        let setup = self.setup()?;
-        if setup.engine != Engine::Parity {
+        let Order { plan, settings, .. } = self.order(Passes::default())?;
+        if settings.engine != Engine::Parity {
             return Err(Error::Invalid("only the parity engine can estimate its time".into()));
         }
-        let job = Parity::new(self.n, Ranking::Ascending, setup.backend);
-        let budget = Budget::new(setup.threads, self.memory, job.least_memory())?;
-        work::estimate(&job, &budget, samples, time_limit)
+        work::estimate(plan.job(Pass::Count), &settings.budget, samples, time_limit)
     }
 
-    fn settings(&self, setup: &Setup, jobs: &[Box<dyn Job>]) -> Result<Settings, Error> {
-        let least = jobs.iter().map(|job| job.least_memory()).max().unwrap_or(0);
-        Ok(Settings {
-            engine: setup.engine,
-            kernel: (setup.engine == Engine::Parity).then(|| setup.backend.kernel()),
-            budget: Budget::new(setup.threads, self.memory, least)?,
-        })
-    }
-
-    fn setup(&self) -> Result<Setup, Error> {
-        let constrained = self.board.as_ref().is_some_and(|board| !board.is_empty());
-        let engine = match self.engine {
-            Engine::Auto if constrained => Engine::Backtrack,
-            Engine::Auto => Engine::Parity,
-            engine => engine,
+    fn order(&self, passes: Passes) -> Result<Order<'_>, Error> {
+        let board = match &self.board {
+            Some(board) => board.clone(),
+            None if self.n > MAX_EMPTY_SIZE => return Err(Error::Invalid(plan::too_large(self.n))),
+            None => Board::new(self.n)?,
         };
-        if self.n > MAX_EMPTY_SIZE && !constrained {
-            let message =
-                format!("n = {} is too large to count: use 0 to {MAX_EMPTY_SIZE}", self.n);
-            return Err(Error::Invalid(message));
+        let (engine, advice) = self.choose_engine(&board);
+        let question = Question { board, engine, breakdown: self.breakdown };
+        if let Some(obstacle) = question.obstacle(self.passes).or_else(|| self.conflict(engine)) {
+            return Err(Error::Invalid(obstacle));
         }
-        if let Some(conflict) = self.conflict(engine, constrained) {
-            return Err(Error::Invalid(conflict.into()));
-        }
-        let backend = Backend::new(self.kernel).ok_or_else(|| {
-            let names: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
-            Error::Invalid(format!(
-                "this processor cannot run the {} kernel; use {}",
-                self.kernel,
-                names.join(" or ")
-            ))
-        })?;
-        Ok(Setup {
-            board: self.board.clone().map_or_else(|| Board::new(self.n), Ok)?,
-            engine,
-            backend,
-            threads: if engine == Engine::Reference {
-                1
-            } else {
-                work::thread_count(self.threads)?
-            },
-            shard: self
-                .shard
-                .map_or(Ok(Shard::WHOLE), |(index, count)| Shard::new(index, count))?,
-        })
+        let shard = self.shard.map(|(index, count)| Shard::new(index, count)).transpose()?;
+        let threads =
+            if engine == Engine::Reference { 1 } else { work::thread_count(self.threads)? };
+
+        let plan = Plan::new(question, backend(self.kernel)?);
+        let least = passes.iter().map(|pass| plan.job(pass).least_memory()).fold(0, usize::max);
+        let budget = Budget::new(threads, self.memory, least)?;
+        let notes = advice.into_iter().chain(budget.shortage()).collect();
+        let settings = Settings { engine, kernel: plan.kernel(), budget, notes };
+        Ok(Order { plan, passes, shard, checkpoint: self.checkpoint.as_deref(), settings })
     }
 
-    fn conflict(&self, engine: Engine, constrained: bool) -> Option<&'static str> {
+    /// The engine, and a note if `Auto` passes over a faster one.
+    fn choose_engine(&self, board: &Board) -> (Engine, Option<String>) {
+        if self.engine != Engine::Auto {
+            return (self.engine, None);
+        }
+        if let Some(header) = self.checkpoint.as_deref().and_then(journal::peek)
+            && (&header.question.board, header.question.breakdown) == (board, self.breakdown)
+        {
+            return (header.question.engine, None);
+        }
+        let fastest = plan::fastest_engine(board, self.breakdown);
+        let engine = if self.shard.is_some() { plan::engine_for_shards(board) } else { fastest };
+        let note = format!(
+            "shards use the {engine} engine unless one is named, so that all versions agree; the \
+             {fastest} engine is faster here, if every shard is started with it"
+        );
+        (engine, (engine != fastest).then_some(note))
+    }
+
+    fn conflict(&self, engine: Engine) -> Option<String> {
         let reference = engine == Engine::Reference;
-        Some(if constrained && engine == Engine::Parity {
-            "the parity engine counts only whole, empty boards; use the backtrack engine"
-        } else if constrained && self.unique {
-            "a board with given or blocked squares has no count up to symmetry; drop one or the other"
-        } else if self.kernel != Kernel::Auto && engine != Engine::Parity {
+        let conflict = if self.kernel != Kernel::Auto && !engine.has_kernels() {
             "only the parity engine has kernels; leave the kernel on auto"
         } else if reference && self.threads.is_some_and(|threads| threads != 1) {
             "the reference engine runs on one thread; use the backtrack engine for more"
-        } else if reference && (self.checkpoint.is_some() || self.double_check) {
+        } else if reference && (self.checkpoint.is_some() || self.passes.double_check) {
             "the reference engine has no checkpoints and no second plan; use another engine"
         } else if self.shard.is_some() && self.checkpoint.is_none() {
             "a shard needs a checkpoint to keep its part in"
         } else {
             return None;
-        })
-    }
-
-    fn jobs(&self, setup: &Setup) -> Vec<(&'static str, Box<dyn Job>)> {
-        let count = |second_plan: bool| -> Box<dyn Job> {
-            let ranking = if second_plan { Ranking::Descending } else { Ranking::Ascending };
-            match setup.engine {
-                Engine::Backtrack => Box::new(Backtrack::new(&setup.board, second_plan)),
-                Engine::Reference => Box::new(Reference(Solver::new(&setup.board))),
-                _ => Box::new(Parity::new(self.n, ranking, setup.backend)),
-            }
         };
-        let mut jobs = vec![(COUNT, count(false))];
-        if self.double_check {
-            jobs.push((RECOUNT, count(true)));
-        }
-        if self.unique {
-            jobs.push((HALF_TURN, Box::new(Symmetric::new(self.n, Turn::Half))));
-            jobs.push((QUARTER_TURN, Box::new(Symmetric::new(self.n, Turn::Quarter))));
-        }
-        jobs
+        Some(conflict.into())
     }
 }
 

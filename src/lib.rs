@@ -15,7 +15,8 @@
 //! | To | Use |
 //! |---|---|
 //! | choose threads or an engine, follow progress, cancel, checkpoint, or count a shard | [`Counter`] |
-//! | add up shards | [`merge`] |
+//! | add up shards, or see how they stand | [`merge`], [`inspect`] |
+//! | count recorded units again, by other means | [`Auditor`] |
 //! | learn what a count will cost | [`Counter::estimate`] |
 //! | list or collect in parallel | [`Lister`] |
 //! | start from given queens or blocked squares | [`Board`] |
@@ -23,23 +24,30 @@
 //! Rows and columns count from 0. The library never prints, and runs on its own rayon pools.
 //! Turn off the default `cli` feature to leave out the command line's dependencies.
 
+mod audit;
 mod board;
 mod count;
 mod engine;
 mod error;
+mod execute;
+mod journal;
 mod kernel;
 mod list;
+mod plan;
 mod report;
 mod settings;
 mod simd;
+mod totals;
 mod work;
 
+pub use audit::{Audit, AuditedUnit, Auditor};
 pub use board::Board;
 pub use count::{Counter, count};
 pub use engine::Engine;
 pub use error::Error;
+pub use journal::Sitting;
 pub use list::{Lister, Solution, Solutions, solutions};
-pub use report::{Report, merge};
+pub use report::{Report, inspect, merge};
 pub use settings::Settings;
 pub use simd::Kernel;
 pub use work::{Estimate, Progress};

@@ -1,20 +1,18 @@
 //! What a count, or the checkpoints of one, came to.
 
-use crate::engine::Engine;
+use crate::engine::{Breakdown, Engine};
 use crate::error::Error;
+use crate::journal::{History, Journals, Ledger, Sitting};
+use crate::plan::{Pass, Passes, Plan};
+use crate::settings::{Settings, backend};
 use crate::simd::Kernel;
-use crate::work::{Ledger, read_journals};
+use crate::totals::Totals;
+use crate::work::Shard;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-// The names of the passes, as journals hold them.
-pub(crate) const COUNT: &str = "count";
-pub(crate) const RECOUNT: &str = "recount";
-pub(crate) const HALF_TURN: &str = "half-turn";
-pub(crate) const QUARTER_TURN: &str = "quarter-turn";
-
-/// Adds up the checkpoints of one run. They may be unfinished, or still being written.
-/// Work that appears twice is counted once.
+/// Adds up the checkpoints of one run, given as files or as folders. They may be unfinished, or
+/// still being written. Work that appears twice is counted once.
 ///
 /// ```
 /// # let folder = tempfile::tempdir().unwrap();
@@ -28,14 +26,40 @@ pub(crate) const QUARTER_TURN: &str = "quarter-turn";
 /// ```
 ///
 /// # Errors
-/// If a file cannot be read, is no checkpoint or is from another run, or if two results disagree.
+/// If a file cannot be read, is no checkpoint or is from another run, or if results disagree.
 pub fn merge<P: AsRef<Path>>(checkpoints: impl IntoIterator<Item = P>) -> Result<Report, Error> {
-    let paths: Vec<PathBuf> = checkpoints.into_iter().map(|path| path.as_ref().into()).collect();
-    let ledger = read_journals(&paths)?;
-    Ok(Report { unfinished_shards: ledger.unfinished_shards(), ..Report::new(&ledger, true)? })
+    let report = inspect(checkpoints)?;
+    if report.faults.is_empty() {
+        return Ok(report);
+    }
+    Err(Error::CheckFailed(report.faults.join("\n")))
 }
 
-/// The outcome of [`Counter::run`](crate::Counter::run) or [`merge`].
+/// As [`merge`], but results that disagree are no error: the report then has
+/// [`faults`](Report::faults) and no total.
+///
+/// # Errors
+/// If a file cannot be read, is no checkpoint or is from another run.
+pub fn inspect<P: AsRef<Path>>(checkpoints: impl IntoIterator<Item = P>) -> Result<Report, Error> {
+    let journals = Journals::find(checkpoints)?;
+    let (plan, ledger) = journals.read(backend(Kernel::Auto)?)?;
+    let mut report = Report {
+        faults: journals.conflicts(&plan, &ledger)?,
+        core_time_left: ledger.core_time_left(&plan),
+        unfinished_shards: ledger.unfinished_shards(&plan),
+        ..Report::new(&plan, &ledger)
+    };
+    if report.faults.is_empty() {
+        match Totals::of(&plan, &ledger) {
+            Ok(totals) if report.units_done == report.units => report.totals = totals,
+            Ok(_) => {}
+            Err(fault) => report.faults.push(fault),
+        }
+    }
+    Ok(report)
+}
+
+/// The outcome of [`Counter::run`](crate::Counter::run), [`merge`] or [`inspect`].
 #[derive(Clone, Debug)]
 pub struct Report {
     n: usize,
@@ -43,105 +67,64 @@ pub struct Report {
     engine: Engine,
     kernel: Option<Kernel>,
     threads: Option<usize>,
+    passes: Passes,
     totals: Totals,
-    elapsed: Duration,
     core_time: Duration,
+    core_time_left: Option<Duration>,
     units: u64,
     units_done: u64,
+    units_disputed: u64,
     shards: u32,
     unfinished_shards: Vec<u32>,
-    damaged_records: u64,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Totals {
-    all: Option<u128>,
-    half_turn: Option<u128>,
-    quarter_turn: Option<u128>,
-    unique: Option<u128>,
-    double_checked: bool,
-}
-
-impl Totals {
-    fn of(ledger: &Ledger) -> Result<Self, Error> {
-        let (all, recount) = (ledger.total(COUNT)?, ledger.total(RECOUNT)?);
-        if let (Some(first), Some(second)) = (all, recount)
-            && first != second
-        {
-            let message =
-                format!("the double check failed: one plan gave {first}, the other {second}");
-            return Err(Error::CheckFailed(message));
-        }
-        let (half_turn, quarter_turn) = (ledger.total(HALF_TURN)?, ledger.total(QUARTER_TURN)?);
-        let unique = match (all, half_turn, quarter_turn) {
-            (Some(all), Some(half), Some(quarter)) => {
-                Some(classes(ledger.header.n, all, half, quarter)?)
-            }
-            _ => None,
-        };
-        Ok(Totals { all, half_turn, quarter_turn, unique, double_checked: recount.is_some() })
-    }
-}
-
-/// Burnside's lemma. Only on boards of size 0 and 1 is a solution its own mirror image.
-fn classes(n: usize, all: u128, half_turn: u128, quarter_turn: u128) -> Result<u128, Error> {
-    let mirrors = if n < 2 { [all; 4] } else { [0; 4] };
-    let mut fixed = [all, half_turn, quarter_turn, quarter_turn].into_iter().chain(mirrors);
-    let sum = fixed.try_fold(0u128, u128::checked_add).filter(|sum| sum.is_multiple_of(8));
-    sum.map(|sum| sum / 8).ok_or_else(|| {
-        Error::CheckFailed(format!(
-            "{all} solutions, {half_turn} fixed by a half turn and {quarter_turn} by a quarter \
-             turn, do not make a whole number of classes"
-        ))
-    })
+    history: History,
+    faults: Vec<String>,
 }
 
 impl Report {
-    fn new(ledger: &Ledger, may_have_total: bool) -> Result<Self, Error> {
-        let header = &ledger.header;
-        let engine = [Engine::Parity, Engine::Backtrack, Engine::Reference]
-            .into_iter()
-            .find(|engine| engine.to_string() == header.engine)
-            .filter(|_| header.passes.iter().any(|pass| pass.name == COUNT))
-            .ok_or_else(|| {
-                Error::Checkpoint(
-                    "the checkpoint is of a kind of run that this version does not know".into(),
-                )
-            })?;
-        let finished = may_have_total && ledger.units_done() == header.units();
-        Ok(Report {
-            n: header.n,
-            empty_board: header.board == "empty",
-            engine,
+    fn new(plan: &Plan, ledger: &Ledger) -> Self {
+        Report {
+            n: plan.question.board.size(),
+            empty_board: plan.question.board.is_empty(),
+            engine: plan.question.engine,
             kernel: None,
             threads: None,
-            totals: if finished { Totals::of(ledger)? } else { Totals::default() },
-            elapsed: ledger.clock,
-            core_time: ledger.core_time,
-            units: header.units(),
+            passes: ledger.passes,
+            totals: Totals::default(),
+            core_time: ledger.sums.core_time,
+            core_time_left: None,
+            units: plan.numbering(ledger.passes).len(),
             units_done: ledger.units_done(),
-            shards: header.shard.count(),
+            units_disputed: ledger.disputed.len() as u64,
+            shards: ledger.deal.count(),
             unfinished_shards: Vec::new(),
-            damaged_records: ledger.damaged_records,
-        })
+            history: ledger.history.clone(),
+            faults: Vec::new(),
+        }
     }
 
+    /// It covers the passes that were asked for, though every finished one is checked.
     pub(crate) fn of_sitting(
+        plan: &Plan,
         ledger: &Ledger,
-        threads: usize,
-        kernel: Option<Kernel>,
-        sharded: bool,
+        settings: &Settings,
+        passes: Passes,
+        shard: Option<Shard>,
+        [units_done, units]: [u64; 2],
     ) -> Result<Self, Error> {
-        let shard = ledger.header.shard;
-        let units = shard.len(ledger.header.units());
-        let unfinished_shards =
-            Vec::from_iter((ledger.units_done() < units).then_some(shard.index()));
+        let mut totals = Totals::default();
+        if shard.is_none() && units_done == units {
+            totals = Totals::of(plan, ledger).map_err(Error::CheckFailed)?;
+            totals.symmetry.take_if(|_| !passes.unique);
+        }
         Ok(Report {
-            kernel,
-            threads: Some(threads),
+            kernel: settings.kernel(),
+            threads: Some(settings.threads()),
+            passes,
+            totals,
             units,
-            unfinished_shards,
-            ..Report::new(ledger, !sharded)?
+            units_done,
+            unfinished_shards: Vec::from_iter((units_done < units).then_some(ledger.deal.index())),
+            ..Report::new(plan, ledger)
         })
     }
 
@@ -160,19 +143,34 @@ impl Report {
         self.totals.all
     }
 
+    /// The solutions with the first row's queen in each column, if that was asked for.
+    pub fn by_first_row(&self) -> Option<&[u128]> {
+        self.parts(Breakdown::FirstRow)
+    }
+
+    /// The solutions with a queen on each square, row by row, if that was asked for.
+    pub fn by_square(&self) -> Option<&[u128]> {
+        self.parts(Breakdown::Square)
+    }
+
+    fn parts(&self, wanted: Breakdown) -> Option<&[u128]> {
+        let (breakdown, parts) = self.totals.parts.as_ref()?;
+        (*breakdown == wanted).then_some(parts)
+    }
+
     /// The number of solutions up to rotation and reflection, if that was asked for.
     pub fn unique(&self) -> Option<u128> {
-        self.totals.unique
+        self.totals.symmetry.map(|symmetry| symmetry.unique)
     }
 
     /// The solutions that a half turn leaves unchanged. It comes with [`unique`](Self::unique).
     pub fn half_turn(&self) -> Option<u128> {
-        self.totals.half_turn
+        self.totals.symmetry.map(|symmetry| symmetry.half_turn)
     }
 
     /// The solutions that a quarter turn leaves unchanged. It comes with [`unique`](Self::unique).
     pub fn quarter_turn(&self) -> Option<u128> {
-        self.totals.quarter_turn
+        self.totals.symmetry.map(|symmetry| symmetry.quarter_turn)
     }
 
     /// Whether a second plan gave the same total.
@@ -185,7 +183,7 @@ impl Report {
         self.engine
     }
 
-    /// The kernel of this sitting, for the parity engine. It is never `Auto`. A merge has none.
+    /// The kernel of this sitting, if the engine has kernels. It is never `Auto`. A merge has none.
     pub fn kernel(&self) -> Option<Kernel> {
         self.kernel
     }
@@ -197,12 +195,24 @@ impl Report {
 
     /// The wall time of all sittings together; for a merge, summed over the checkpoints.
     pub fn elapsed(&self) -> Duration {
-        self.elapsed
+        self.history.clock
     }
 
     /// The time that threads spent on the finished units.
     pub fn core_time(&self) -> Duration {
         self.core_time
+    }
+
+    /// The core time that the other units are expected to take. Only a merge has it, once a unit
+    /// is finished.
+    pub fn core_time_left(&self) -> Option<Duration> {
+        self.core_time_left
+    }
+
+    /// The names of the sums that the run is made of: `count`, and with the options that add
+    /// them `recount`, `half-turn` and `quarter-turn`.
+    pub fn passes(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.passes.iter().map(Pass::name)
     }
 
     /// The units of work in the run, or in the shard that was counted.
@@ -213,6 +223,16 @@ impl Report {
     /// How many of them are finished.
     pub fn units_done(&self) -> u64 {
         self.units_done
+    }
+
+    /// How many units were recorded by more than one sitting, and agreed.
+    pub fn units_confirmed(&self) -> u64 {
+        self.history.confirmed_units
+    }
+
+    /// How many units have records that disagree.
+    pub fn units_disputed(&self) -> u64 {
+        self.units_disputed
     }
 
     /// How many shards the run is dealt into.
@@ -227,6 +247,26 @@ impl Report {
 
     /// How many records in the checkpoints were unreadable, and so were ignored.
     pub fn damaged_records(&self) -> u64 {
-        self.damaged_records
+        self.history.damaged_records
+    }
+
+    /// How many records were mere copies of others, and so confirm nothing.
+    pub fn copied_records(&self) -> u64 {
+        self.history.copied_records
+    }
+
+    /// The files that are empty, or whose header is torn or damaged. They were passed over.
+    pub fn files_without_work(&self) -> &[PathBuf] {
+        &self.history.files_without_work
+    }
+
+    /// The sittings that the checkpoints held when they were read. Format 1 records none.
+    pub fn sittings(&self) -> &[Sitting] {
+        &self.history.sittings
+    }
+
+    /// What [`inspect`] found wrong, each with its next step. The texts are not for parsing.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
     }
 }

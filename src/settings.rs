@@ -1,7 +1,8 @@
 //! What a count's options come to on this machine.
 
 use crate::engine::Engine;
-use crate::simd::Kernel;
+use crate::error::Error;
+use crate::simd::{Backend, Kernel};
 use crate::work::Budget;
 
 /// The outcome of [`Counter::validate`](crate::Counter::validate): every default, filled in.
@@ -10,6 +11,7 @@ pub struct Settings {
     pub(crate) engine: Engine,
     pub(crate) kernel: Option<Kernel>,
     pub(crate) budget: Budget,
+    pub(crate) notes: Vec<String>,
 }
 
 impl Settings {
@@ -32,4 +34,17 @@ impl Settings {
     pub fn threads_wanted(&self) -> usize {
         self.budget.threads_wanted
     }
+
+    /// What a user should be told, such as why there are fewer threads. It is not for parsing.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+pub(crate) fn backend(kernel: Kernel) -> Result<Backend, Error> {
+    Backend::new(kernel).ok_or_else(|| {
+        let names: Vec<String> = Kernel::available().iter().map(Kernel::to_string).collect();
+        let names = names.join(" or ");
+        Error::Invalid(format!("this processor cannot run the {kernel} kernel; use {names}"))
+    })
 }

@@ -23,6 +23,15 @@ pub enum Engine {
     Reference,
 }
 
+impl Engine {
+    /// Those that a journal can name.
+    pub(crate) const WITH_JOURNALS: [Engine; 2] = [Engine::Parity, Engine::Backtrack];
+
+    pub(crate) fn has_kernels(self) -> bool {
+        self == Engine::Parity
+    }
+}
+
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -36,7 +45,6 @@ impl fmt::Display for Engine {
 
 /// What a count tells apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(dead_code)]
 pub(crate) enum Breakdown {
     Total,
     /// A subtotal for each column of the first row's queen.

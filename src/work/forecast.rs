@@ -8,7 +8,14 @@ pub struct Progress {
     fraction: f64,
     time_left: Duration,
     measured: bool,
-    damaged_records: u64,
+    remarks: Remarks,
+}
+
+/// What is known when a run starts, and is worth telling at once.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks {
+    pub damaged_records: u64,
+    pub notes: Vec<String>,
 }
 
 impl Progress {
@@ -29,14 +36,19 @@ impl Progress {
 
     /// How many records of the checkpoint were unreadable. Their work is done again.
     pub fn damaged_records(&self) -> u64 {
-        self.damaged_records
+        self.remarks.damaged_records
+    }
+
+    /// What a user should be told once, such as why there are fewer threads. It is not for parsing.
+    pub fn notes(&self) -> &[String] {
+        &self.remarks.notes
     }
 }
 
 /// Scales the nominal times of the units to do by the real times of those done.
 pub(super) struct Forecast {
     pub threads: usize,
-    pub damaged_records: u64,
+    pub remarks: Remarks,
     /// Nominal seconds: done in earlier sittings, and to do in this one.
     pub resumed: f64,
     pub planned: f64,
@@ -60,7 +72,7 @@ impl Forecast {
                 .clamp(0.0, 1.0),
             time_left: Duration::try_from_secs_f64(left * rate / threads).unwrap_or(Duration::MAX),
             measured,
-            damaged_records: self.damaged_records,
+            remarks: self.remarks.clone(),
         }
     }
 }
@@ -74,7 +86,7 @@ mod tests {
         // Work runs at half the nominal speed: 100 nominal seconds on two threads take 100 s.
         let forecast = Forecast {
             threads: 2,
-            damaged_records: 0,
+            remarks: Remarks::default(),
             resumed: 100.0,
             planned: 100.0,
             finished: 10.0,

@@ -1,6 +1,7 @@
 //! Sharing memory among threads, within what was asked for and what the system allows.
 
 use super::limits::Limits;
+use super::threads::most_busy_threads;
 use crate::error::Error;
 
 const MIB: u64 = 1 << 20;
@@ -15,6 +16,8 @@ const PROCESS_COST: u64 = 16 * MIB;
 const THREAD_RESIDENT: u64 = MIB / 2;
 const THREAD_DATA: u64 = 3 * MIB;
 const THREAD_ADDRESSES: u64 = 67 * MIB;
+/// With fewer addresses than this left, glibc does without.
+const ROOM_TO_RESERVE: u64 = 64 * MIB;
 
 /// One bound on memory.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +47,8 @@ pub(crate) struct Budget {
     pub threads: usize,
     /// More than `threads`, if memory is short.
     pub threads_wanted: usize,
+    /// How to get the others.
+    advice: &'static str,
     ceilings: Vec<Ceiling>,
     most_for_a_thread: usize,
 }
@@ -60,12 +65,14 @@ impl Budget {
         asked: Option<u64>,
         least: usize,
     ) -> Result<Self, Error> {
+        let reserves = limits.addresses >= Some(ROOM_TO_RESERVE);
+        let thread_addresses = if reserves { THREAD_ADDRESSES } else { THREAD_DATA };
         let ceilings: Vec<Ceiling> = [
-            (asked, THREAD_RESIDENT, "allow more memory"),
+            (asked, THREAD_RESIDENT, "allow it more memory"),
             (limits.machine, THREAD_RESIDENT, "use a larger machine"),
             (limits.cgroup, THREAD_RESIDENT, "raise the memory limit of the job or container"),
             (limits.data, THREAD_DATA, "raise `ulimit -d`"),
-            (limits.addresses, THREAD_ADDRESSES, "raise `ulimit -v`"),
+            (limits.addresses, thread_addresses, "raise `ulimit -v`"),
         ]
         .into_iter()
         .filter_map(|(bytes, thread_cost, advice)| {
@@ -84,9 +91,25 @@ impl Budget {
                 ceiling.advice
             )));
         }
-        let threads = (1..=threads_wanted).rfind(|&threads| too_low(threads).is_none());
+        let busy = most_busy_threads(threads_wanted);
+        let fit = (1..=busy).rfind(|&threads| too_low(threads).is_none()).unwrap_or(1);
+        let threads = if fit == busy { threads_wanted } else { fit };
+        let advice = too_low(fit + 1).map_or("", |ceiling| ceiling.advice);
         let most_for_a_thread = if asked.is_some() { usize::MAX } else { THREAD_MEMORY.max(least) };
-        Ok(Budget { threads: threads.unwrap_or(1), threads_wanted, ceilings, most_for_a_thread })
+        Ok(Budget { threads, threads_wanted, advice, ceilings, most_for_a_thread })
+    }
+
+    /// A note, if there are fewer threads than were wanted.
+    pub(crate) fn shortage(&self) -> Option<String> {
+        let Budget { threads, threads_wanted, advice, .. } = self;
+        (threads < threads_wanted).then(|| {
+            format!("memory allows only {threads} of {threads_wanted} threads; for more, {advice}")
+        })
+    }
+
+    /// How many threads to start for this many units.
+    pub(crate) fn busy_threads(&self, units: u64) -> usize {
+        most_busy_threads(units.min(self.threads as u64) as usize)
     }
 
     /// The bytes for each worker, when only this many of the threads have work.
@@ -120,17 +143,19 @@ mod tests {
         let limited = |bytes: u64| {
             let bytes = Some(bytes);
             [
-                (ROOMY, bytes, "allow more"),
+                (ROOMY, bytes, "allow it more"),
                 (Limits { machine: bytes, ..ROOMY }, None, "larger machine"),
                 (Limits { cgroup: bytes, ..ROOMY }, Some(8 * GIB), "container"),
                 (Limits { data: bytes, ..ROOMY }, None, "ulimit -d"),
                 (Limits { addresses: bytes, ..ROOMY }, None, "ulimit -v"),
             ]
         };
-        for (limits, asked, _) in limited(GIB) {
+        for (limits, asked, advice) in limited(GIB) {
             let budget = Budget::within(limits, 16, asked, LEAST).unwrap();
             let share = budget.share(budget.threads);
-            assert!((5..=9).contains(&budget.threads) && budget.threads_wanted == 16);
+            assert!(
+                (5..=9).contains(&budget.threads) && budget.shortage().unwrap().contains(advice)
+            );
             assert!(share >= LEAST && (share * budget.threads) as u64 <= GIB);
         }
         for (limits, asked, advice) in limited(LEAST as u64) {

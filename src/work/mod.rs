@@ -1,25 +1,20 @@
-//! Numbered units of work: running them on rayon, dealing them to shards, and recording them.
+//! Numbered units of work: running them on rayon within a budget, and dealing them to shards.
 //! This module knows nothing of chess.
 
 mod forecast;
-mod journal;
-mod ledger;
 mod limits;
 mod memory;
-mod record;
 mod runner;
 mod sample;
 mod shard;
 mod threads;
 
 pub use forecast::Progress;
-pub(crate) use journal::{Journal, read_journals};
-pub(crate) use ledger::Ledger;
+pub(crate) use forecast::Remarks;
 pub(crate) use memory::Budget;
 #[cfg(test)]
 pub(crate) use memory::THREAD_MEMORY;
-pub(crate) use record::{Header, Pass};
-pub(crate) use runner::{OnProgress, Run};
+pub(crate) use runner::{Collector, Finished, OnProgress, Run, Task, ignore_progress};
 pub use sample::Estimate;
 pub(crate) use sample::estimate;
 pub(crate) use shard::Shard;
@@ -39,25 +34,21 @@ pub(crate) trait Job: Send + Sync {
     }
 
     /// How many subtotals a unit has. Each is summed over the units, and divided, by itself.
-    #[allow(dead_code)]
     fn width(&self) -> usize {
         1
     }
 
     /// The part of the sum that a unit is in. Both plans of a count give each class the same total.
-    #[allow(dead_code)]
     fn class(&self, _unit: u64) -> Option<usize> {
         None
     }
 
     /// What the unit adds up, on one line, in the terms of the docs.
-    #[allow(dead_code)]
     fn describe(&self, unit: u64) -> String {
         format!("part {} of {}", unit + 1, self.units())
     }
 
     /// Another way to the same subtotals, for audits.
-    #[allow(dead_code)]
     fn witness(&self) -> Option<Witness<'_>> {
         None
     }
@@ -75,7 +66,6 @@ pub(crate) trait Job: Send + Sync {
 }
 
 /// A job with the units of another, that shares as little as it can of that one's code.
-#[allow(dead_code)]
 pub(crate) struct Witness<'a> {
     pub job: Box<dyn Job + 'a>,
     /// It completes "recounted by ...".
@@ -152,6 +142,17 @@ pub(crate) struct StopOnDrop<'a>(pub &'a Stop);
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.set();
+    }
+}
+
+/// Sets a [`Stop`] if its thread panics, so that the other workers do not finish the list first.
+pub(crate) struct StopOnPanic<'a>(pub &'a Stop);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.set();
+        }
     }
 }
 

@@ -1,15 +1,11 @@
-//! Running the units of a shard on a rayon pool.
+//! Running a list of units on a rayon pool.
 //!
-//! Each worker takes the next unit by number, which is the only thing that workers share. The
-//! calling thread collects the subtotals, keeps the journal and reports progress.
+//! Each worker takes the next unit on the list, which is the only thing that workers share. The
+//! calling thread collects the subtotals and reports progress.
 
-use super::forecast::{Forecast, Progress};
-use super::journal::Journal;
-use super::ledger::Ledger;
-use super::record::{Header, Record};
-use super::{Budget, Halt, Job, Stop, StopOnDrop, Worker, pool, scramble};
+use super::forecast::{Forecast, Progress, Remarks};
+use super::{Budget, Halt, Job, Stop, StopOnDrop, StopOnPanic, Worker, pool, scramble};
 use crate::error::Error;
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -19,114 +15,111 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 
 pub(crate) type OnProgress<'a> = dyn FnMut(&Progress) -> ControlFlow<()> + Send + 'a;
 
-struct Finished {
-    unit: u64,
-    subtotal: u128,
-    time: Duration,
+pub(crate) fn ignore_progress<'a>() -> Box<OnProgress<'a>> {
+    Box::new(|_| ControlFlow::Continue(()))
 }
 
-/// One sitting of a run. `jobs` has one job for each pass in the ledger's header.
+/// A unit of one of a run's jobs.
+#[derive(Clone, Copy)]
+pub(crate) struct Task {
+    pub job: usize,
+    pub unit: u64,
+    pub done_before: bool,
+}
+
+pub(crate) struct Finished {
+    /// The task's place on the list.
+    pub place: u64,
+    pub subtotals: Vec<u128>,
+    pub time: Duration,
+}
+
+/// Takes the results, on the calling thread.
+pub(crate) trait Collector {
+    fn collect(&mut self, finished: Finished);
+
+    /// Called ten times a second.
+    fn keep_up(&mut self, _elapsed: Duration) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
 pub(crate) struct Run<'a> {
-    pub jobs: &'a [Box<dyn Job>],
+    pub jobs: &'a [&'a dyn Job],
+    /// The list: the task in each of so many places, of which `pending` were not done before.
+    pub task: &'a (dyn Fn(u64) -> Task + Sync),
+    pub places: u64,
+    pub pending: u64,
     pub budget: &'a Budget,
-    pub ledger: &'a mut Ledger,
-    pub journal: Option<Journal>,
-}
-
-/// The units that are still to do.
-struct Queue<'a> {
-    jobs: &'a [Box<dyn Job>],
-    header: Header,
-    done_before: HashSet<u64>,
-    rounds: u64,
-    next_round: AtomicU64,
+    pub remarks: Remarks,
 }
 
 impl Run<'_> {
-    /// Works until the shard is finished, `on_progress` breaks, or something fails.
-    pub(crate) fn work(mut self, on_progress: &mut OnProgress) -> Result<(), Error> {
-        let (start, clock_before) = (Instant::now(), self.ledger.clock);
-        let header = self.ledger.header.clone();
-        let queue = Queue {
-            jobs: self.jobs,
-            rounds: header.shard.len(header.units()),
-            header,
-            done_before: self.ledger.recorded_units().collect(),
-            next_round: AtomicU64::new(0),
-        };
-        let pending = queue.rounds - queue.done_before.len() as u64;
-        let threads = pending.min(self.budget.threads as u64) as usize;
-        let memory = self.budget.share(threads);
-        let mut forecast = queue.forecast(threads, self.ledger.damaged_records);
-        if on_progress(&forecast.progress(Duration::ZERO)).is_break() || pending == 0 {
+    /// Works until the list is finished, `on_progress` breaks, or something fails.
+    pub(crate) fn work(
+        &self,
+        collector: &mut dyn Collector,
+        on_progress: &mut OnProgress,
+    ) -> Result<(), Error> {
+        let start = Instant::now();
+        let threads = self.budget.busy_threads(self.pending);
+        let mut forecast = self.forecast(threads);
+        if on_progress(&forecast.progress(Duration::ZERO)).is_break() || self.pending == 0 {
             return Ok(());
         }
 
-        let (stop, (sender, receiver)) = (Stop::default(), mpsc::channel());
-        let outcome = pool(threads)?.in_place_scope(|scope| {
+        let (stop, next_place) = (Stop::default(), AtomicU64::new(0));
+        let (memory, (sender, receiver)) = (self.budget.share(threads), mpsc::channel());
+        pool(threads)?.in_place_scope(|scope| {
             let _stop = StopOnDrop(&stop);
             for sender in vec![sender; threads] {
-                scope.spawn(|_| queue.serve(sender, memory, &stop));
+                scope.spawn(|_| self.serve(&next_place, sender, memory, &stop));
             }
             let mut reported = Instant::now();
             loop {
                 match receiver.recv_timeout(REPORT_EVERY.saturating_sub(reported.elapsed())) {
-                    Ok(finished) => self.enter(finished?, &queue, &mut forecast)?,
+                    Ok(outcome) => {
+                        let finished = outcome?;
+                        forecast.finished += self.nominal_seconds((self.task)(finished.place));
+                        forecast.spent += finished.time.as_secs_f64();
+                        collector.collect(finished);
+                    }
                     Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                    // A worker's panic leaves the scope, so results are handed on before that.
+                    Err(RecvTimeoutError::Disconnected) => {
+                        return collector.keep_up(start.elapsed());
+                    }
                 }
                 if reported.elapsed() >= REPORT_EVERY {
                     reported = Instant::now();
-                    if let Some(journal) = &mut self.journal {
-                        journal.keep_up(clock_before + start.elapsed())?;
-                    }
+                    collector.keep_up(start.elapsed())?;
                     if !stop.is_set() && on_progress(&forecast.progress(start.elapsed())).is_break()
                     {
                         stop.set();
                     }
                 }
             }
-        });
-
-        self.ledger.clock = clock_before + start.elapsed();
-        // After a failed write the file may end in a torn line; the next sitting closes that.
-        if let Some(journal) = &mut self.journal
-            && !matches!(outcome, Err(Error::Io { .. }))
-        {
-            return outcome.and(journal.save(self.ledger.clock));
-        }
-        outcome
+        })
     }
 
-    fn enter(
-        &mut self,
-        finished: Finished,
-        queue: &Queue,
-        forecast: &mut Forecast,
-    ) -> Result<(), Error> {
-        let Finished { unit, subtotal, time } = finished;
-        if let Some(journal) = &mut self.journal {
-            journal.add(Record::Unit { unit, subtotal, time });
-        }
-        forecast.finished += queue.nominal_seconds(unit);
-        forecast.spent += time.as_secs_f64();
-        self.ledger.add(unit, subtotal, time)
-    }
-}
-
-impl Queue<'_> {
-    fn serve(&self, results: Sender<Result<Finished, Error>>, memory: usize, stop: &Stop) {
+    fn serve(
+        &self,
+        next_place: &AtomicU64,
+        results: Sender<Result<Finished, Error>>,
+        memory: usize,
+        stop: &Stop,
+    ) {
+        let _stop = StopOnPanic(stop);
         let mut worker: Option<(usize, Box<dyn Worker>)> = None;
-        while let Some(unit) = self.take()
-            && !stop.is_set()
-        {
-            let (pass, number) = self.header.locate(unit);
-            // Dropped before the next is made, so that two passes never hold memory at once.
-            worker.take_if(|(made_for, _)| *made_for != pass);
-            let (_, worker) = worker.get_or_insert_with(|| (pass, self.jobs[pass].worker(memory)));
+        let places = std::iter::repeat_with(|| next_place.fetch_add(1, Relaxed));
+        for place in places.take_while(|&place| place < self.places && !stop.is_set()) {
+            let Task { job, unit, done_before: false } = (self.task)(place) else { continue };
+            // Dropped before the next is made, so that two jobs never hold memory at once.
+            worker.take_if(|(made_for, _)| *made_for != job);
+            let (_, worker) = worker.get_or_insert_with(|| (job, self.jobs[job].worker(memory)));
             let start = Instant::now();
-            let result = match worker.run(number, stop) {
-                Ok(subtotal) => Ok(Finished { unit, subtotal, time: start.elapsed() }),
+            let result = match worker.subtotals(unit, stop) {
+                Ok(subtotals) => Ok(Finished { place, subtotals, time: start.elapsed() }),
                 Err(Halt::Failed(error)) => Err(error),
                 Err(Halt::Stopped) => return,
             };
@@ -136,28 +129,70 @@ impl Queue<'_> {
         }
     }
 
-    fn take(&self) -> Option<u64> {
-        std::iter::repeat_with(|| self.next_round.fetch_add(1, Relaxed))
-            .take_while(|&round| round < self.rounds)
-            .map(|round| self.header.shard.unit(round))
-            .find(|unit| !self.done_before.contains(unit))
+    fn nominal_seconds(&self, task: Task) -> f64 {
+        self.jobs[task.job].nominal_seconds(task.unit)
     }
 
-    fn nominal_seconds(&self, unit: u64) -> f64 {
-        let (pass, number) = self.header.locate(unit);
-        self.jobs[pass].nominal_seconds(number)
-    }
-
-    fn forecast(&self, threads: usize, damaged_records: u64) -> Forecast {
-        // A long run is summed from a sample, so that the first unit can start at once.
-        let stride = self.rounds.div_ceil(1 << 14).max(1);
+    fn forecast(&self, threads: usize) -> Forecast {
+        // A long list is summed from a sample, so that the first unit can start at once.
+        let stride = self.places.div_ceil(1 << 14).max(1);
         let (mut resumed, mut planned) = (0.0, 0.0);
-        for first in (0..self.rounds).step_by(stride as usize) {
-            let len = stride.min(self.rounds - first);
-            let unit = self.header.shard.unit(first + scramble(first) % len);
-            let sum = if self.done_before.contains(&unit) { &mut resumed } else { &mut planned };
-            *sum += self.nominal_seconds(unit) * len as f64;
+        for first in (0..self.places).step_by(stride as usize) {
+            let len = stride.min(self.places - first);
+            let task = (self.task)(first + scramble(first) % len);
+            let sum = if task.done_before { &mut resumed } else { &mut planned };
+            *sum += self.nominal_seconds(task) * len as f64;
         }
-        Forecast { threads, damaged_records, resumed, planned, finished: 0.0, spent: 0.0 }
+        let remarks = self.remarks.clone();
+        Forecast { threads, remarks, resumed, planned, finished: 0.0, spent: 0.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    /// Unit 1 panics. Each of the others takes a millisecond.
+    struct Faulty(AtomicU64);
+
+    impl Job for Faulty {
+        fn units(&self) -> u64 {
+            20_000
+        }
+
+        fn nominal_seconds(&self, _unit: u64) -> f64 {
+            1e-3
+        }
+
+        fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
+            Box::new(|unit: u64, _: &Stop| -> Result<u128, Halt> {
+                assert_ne!(unit, 1);
+                std::thread::sleep(Duration::from_millis(1));
+                Ok(self.0.fetch_add(1, Relaxed).into())
+            })
+        }
+    }
+
+    impl Collector for Vec<u64> {
+        fn collect(&mut self, finished: Finished) {
+            self.push(finished.place);
+        }
+    }
+
+    #[test]
+    fn a_panic_stops_the_other_workers_and_keeps_their_results() {
+        let (job, mut collected) = (Faulty(AtomicU64::new(0)), Vec::new());
+        let run = Run {
+            jobs: &[&job],
+            task: &|unit| Task { job: 0, unit, done_before: false },
+            places: job.units(),
+            pending: job.units(),
+            budget: &Budget::new(2, None, 0).unwrap(),
+            remarks: Remarks::default(),
+        };
+        let work = || run.work(&mut collected, &mut *ignore_progress());
+        assert!(catch_unwind(AssertUnwindSafe(work)).is_err());
+        assert!(collected.contains(&0) && collected.len() < 10_000, "{}", collected.len());
     }
 }

@@ -3,7 +3,7 @@
 //! Units are drawn in proportion to their nominal time, so the mean ratio of real to nominal time
 //! scales the nominal total without bias. The draw is the same every time.
 
-use super::{Budget, Halt, Job, Stop, pool, scramble};
+use super::{Budget, Halt, Job, Stop, StopOnPanic, pool, scramble};
 use crate::error::Error;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -68,8 +68,9 @@ pub(crate) fn estimate(
     }
     let (start, population) = (Instant::now(), Population::new(job));
     let (samples, next, stop) = (samples.max(LEAST_SAMPLES), AtomicUsize::new(0), Stop::default());
-    let memory = budget.share(budget.threads);
-    let results = pool(budget.threads.min(samples))?.broadcast(|_| -> Result<_, Halt> {
+    let memory = budget.share(budget.busy_threads(job.units()));
+    let results = pool(budget.busy_threads(samples as u64))?.broadcast(|_| -> Result<_, Halt> {
+        let _stop = StopOnPanic(&stop);
         let (mut worker, mut timings) = (job.worker(memory), Vec::new());
         loop {
             let index = next.fetch_add(1, Relaxed);

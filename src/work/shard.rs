@@ -9,7 +9,7 @@ use crate::error::Error;
 const MAX_SHARDS: u32 = 1_000_000;
 
 /// Part `index` of `count`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Shard {
     index: u32,
     count: u32,

@@ -16,15 +16,24 @@ pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
     let value = std::env::var_os(VARIABLE).unwrap_or_default();
     match value.to_string_lossy().trim() {
         // As in rayon, 0 means the default.
-        "" | "0" => {
-            Ok(std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS))
-        }
+        "" | "0" => Ok(cores().min(MAX_THREADS)),
         text => text.parse().ok().filter(|threads| allowed.contains(threads)).ok_or_else(|| {
             Error::Invalid(format!(
                 "{VARIABLE} is {text:?}; set it to 1 to {MAX_THREADS}, or unset it"
             ))
         }),
     }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// As many of `threads` as are worth starting. Thousands to a core add nothing, and starve the
+/// thread that keeps the checkpoint and answers signals.
+pub(super) fn most_busy_threads(threads: usize) -> usize {
+    const ALWAYS: usize = 32;
+    if threads <= ALWAYS { threads } else { threads.min(ALWAYS.max(4 * cores())) }
 }
 
 /// A private pool, so that the library leaves rayon's global one alone.

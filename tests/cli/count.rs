@@ -23,6 +23,27 @@ fn json_has_the_count_as_text_and_csv_has_one_header() {
 }
 
 #[test]
+fn a_count_up_to_symmetry_gives_its_three_terms_too() {
+    let row = &run("12 --unique --format json").json()[0];
+    let terms = ["count", "total", "half_turn", "quarter_turn"].map(|key| row[key].as_str());
+    assert_eq!(terms, ["1787", "14200", "80", "8"].map(Some));
+}
+
+#[test]
+fn progress_can_be_had_off_a_terminal() {
+    let ran = run("12 --progress");
+    assert!(ran.out == "14200\n" && ran.err.starts_with("n = 12: 0.0% done, "), "{ran:?}");
+    assert_eq!(run("12 --progress --quiet").ok(), "14200\n");
+}
+
+#[test]
+fn little_memory_means_fewer_threads_and_a_note() {
+    let ran = run("12 --engine backtrack -t 30 --memory 20M --format json");
+    assert!(ran.err.starts_with("note: memory allows only") && ran.status == 0, "{ran:?}");
+    assert!(ran.json()[0]["count"] == "14200" && ran.json()[0]["threads"].as_u64() < Some(30));
+}
+
+#[test]
 fn the_time_goes_to_standard_error() {
     let ran = run("8 --time");
     assert!(ran.out == "92\n" && ran.err.starts_with("n = 8: ") && ran.err.ends_with(" s\n"));
@@ -46,6 +67,9 @@ fn bad_usage_gets_one_message_and_status_2() {
         ("8 --place i1", "off a board of size 8"),
         ("8 --place 0:1", "count from 1"),
         ("8 --place queen", "is no square"),
+        ("8 --memory 8", "give a unit"),
+        ("8 --memory 1M", "too little memory"),
+        ("estimate 8 --memory 1M", "too little memory"),
         ("8 --shard 1/2", "--checkpoint"),
         ("8 --shard 3/2 --checkpoint unused", "no shard 3/2"),
         ("count --board no-such-file", "cannot read no-such-file"),

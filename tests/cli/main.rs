@@ -1,9 +1,13 @@
 //! The command line, end to end.
 
+mod audit;
 mod boards;
-#[cfg(target_os = "linux")]
-mod checkpoints;
 mod count;
+#[path = "../common/journals.rs"]
+mod journals;
+mod merge;
+#[cfg(target_os = "linux")]
+mod processes;
 mod tools;
 
 use serde_json::Value;

@@ -1,49 +1,12 @@
-use crate::{all_solutions, known};
+use crate::journals::{identity, sealed, subtotals};
+use crate::{all_solutions, file, fixture, known};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use queens::{Board, Counter, Engine, Error, Kernel, merge};
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use tempfile::{TempDir, tempdir};
-
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/format-1").join(name)
-}
-
-fn file(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
-    let path = folder.path().join(name);
-    fs::write(&path, content).unwrap();
-    path
-}
-
-/// A journal as docs/journal.md describes one, written without the library's help.
-fn handmade(passes: &str, units: &[(u64, u128)]) -> String {
-    let identity = format!("n=30 engine=backtrack board=empty passes={passes}");
-    let line = |seed: &str, text: String| {
-        format!("{text} {:08x}\n", crc32fast::hash(format!("{seed}{text}").as_bytes()))
-    };
-    let records =
-        units.iter().map(|(unit, subtotal)| line(&identity, format!("unit {unit} {subtotal} 1")));
-    format!(
-        "queens-journal 1\n{}{}",
-        line("", format!("run {identity} shard=1/1")),
-        records.collect::<String>()
-    )
-}
-
-/// The unit and the subtotal of each record.
-fn subtotals(path: &Path) -> Vec<(u64, u128)> {
-    let text = fs::read_to_string(path).unwrap();
-    let records = text
-        .lines()
-        .filter_map(|line| line.strip_prefix("unit "))
-        .map(|rest| rest.split(' ').collect::<Vec<_>>());
-    let mut subtotals: Vec<_> =
-        records.map(|words| (words[0].parse().unwrap(), words[1].parse().unwrap())).collect();
-    subtotals.sort_unstable();
-    subtotals
-}
+use tempfile::tempdir;
 
 #[test]
 fn journals_of_format_1_resume() {
@@ -72,7 +35,7 @@ fn journals_of_format_1_resume() {
         ("backtrack-13-placed", Counter::for_board(board).double_check(true), by_reference),
     ] {
         // Without every other record, old subtotals must add up with new ones.
-        let original = fixture(&format!("{name}.journal"));
+        let original = fixture(&format!("format-1/{name}.journal"));
         let text = fs::read_to_string(&original).unwrap();
         let kept = text
             .lines()
@@ -89,10 +52,10 @@ fn journals_of_format_1_resume() {
 
 #[test]
 fn the_recorded_shards_of_24_are_finished_and_merge_to_the_published_count() {
-    let names = (1..=8).map(|k| format!("q24/shard-{k}.journal"));
+    let names = (1..=8).map(|k| format!("format-1/q24/shard-{k}.journal"));
     assert_eq!(merge(names.map(|name| fixture(&name))).unwrap().total(), all_solutions(24));
     let folder = tempdir().unwrap();
-    let path = file(&folder, "shard", fs::read(fixture("q24/shard-3.journal")).unwrap());
+    let path = file(&folder, "shard", fs::read(fixture("format-1/q24/shard-3.journal")).unwrap());
     let report = Counter::new(24)
         .shard(3, 8)
         .checkpoint(path)
@@ -142,29 +105,115 @@ fn the_second_plan_has_other_subtotals() {
 }
 
 #[test]
-fn sums_are_exact_past_32_and_64_bits() {
+fn journals_of_format_2_resume() {
     let folder = tempdir().unwrap();
-    for large in [u32::MAX.into(), u64::MAX.into(), 1 << 100] {
-        let first = file(&folder, "a", handmade("count:2:1", &[(0, large)]));
-        let second = file(&folder, "b", handmade("count:2:1", &[(1, 1)]));
-        assert_eq!(merge([first, second]).unwrap().total(), Some(large + 1));
+    let backtrack = Counter::new(12).engine(Engine::Backtrack);
+    for (name, counter, n) in [
+        ("parity-16-passes-added", Counter::new(16), 16),
+        ("backtrack-12-from-format-1", backtrack, 12),
+    ] {
+        let original = fixture(&format!("format-2/{name}.journal"));
+        let text = fs::read_to_string(&original).unwrap();
+        let kept = text.split_inclusive('\n').enumerate();
+        let kept = kept.filter(|(i, line)| i % 2 == 0 || !line.starts_with("unit"));
+        let path = file(&folder, name, kept.map(|(_, line)| line).collect::<String>());
+        let report = counter.unique(true).double_check(true).checkpoint(&path).run().unwrap();
+        assert_eq!((report.total(), report.unique()), (all_solutions(n), known(2, n)), "{name}");
+        assert_eq!((report.damaged_records(), report.sittings()[0].host()), (0, "node1"), "{name}");
+        let both = merge([&original, &path]).unwrap();
+        assert!(both.units_confirmed().abs_diff(both.units() / 2) <= 2, "{name}");
     }
 }
 
 #[test]
-fn results_that_contradict_each_other_fail() {
+fn checks_can_be_added_in_any_order_to_a_run_that_is_under_way_or_finished() {
     let folder = tempdir().unwrap();
-    for journal in [
-        handmade("count:2:1", &[(0, 5), (1, 1), (0, 6)]),
-        handmade("count:1:1,recount:1:1", &[(0, 5), (1, 6)]),
-        handmade("count:1:6", &[(0, 7)]),
-        handmade("count:2:1", &[(0, u128::MAX), (1, 1)]),
-        handmade("count:1:1,half-turn:1:1,quarter-turn:1:1", &[(0, 92), (1, 2), (2, 0)]),
+    for options in [
+        [(true, false), (true, true)],
+        [(false, true), (true, true)],
+        [(false, true), (true, false)],
     ] {
-        assert!(
-            matches!(merge([file(&folder, "a", &journal)]), Err(Error::CheckFailed(_))),
-            "{journal}"
-        );
+        let [whole, first, second] = ["a", "b", "c"].map(|name| file(&folder, name, ""));
+        let run = |(double_check, unique): (bool, bool), path: &Path, shard: Option<u32>| {
+            let counter = Counter::new(13).engine(Engine::Backtrack).checkpoint(path);
+            let counter = shard.into_iter().fold(counter, |counter, k| counter.shard(k, 2));
+            counter.double_check(double_check).unique(unique).run().unwrap()
+        };
+        run((false, false), &whole, None);
+        run((false, false), &first, Some(1));
+        for (double_check, unique) in options {
+            let report = run((double_check, unique), &whole, None);
+            assert_eq!((report.total(), report.unique().is_some()), (Some(73_712), unique));
+            assert_eq!(report.is_double_checked(), double_check);
+            run((double_check, unique), &first, Some(1));
+            assert_eq!(merge([&first, &second]).unwrap().unfinished_shards().last(), Some(&2));
+            run((double_check, unique), &second, Some(2));
+        }
+        for report in [merge([&whole]).unwrap(), merge([&first, &second]).unwrap()] {
+            assert_eq!((report.unique(), report.is_double_checked()), (Some(9233), true));
+        }
+        assert_eq!(subtotals(&whole).len() as u64, merge([&whole]).unwrap().units());
+        // Without the options, the same file gives the plain count, and is left alone.
+        let before = fs::read(&whole).unwrap();
+        let plain = run((false, false), &whole, None);
+        assert_eq!((plain.total(), plain.unique()), (Some(73_712), None));
+        assert_eq!(fs::read(&whole).unwrap(), before);
+    }
+}
+
+#[test]
+fn auto_follows_the_checkpoint() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("journal");
+    Counter::new(12).engine(Engine::Backtrack).checkpoint(&path).run().unwrap();
+    let report = Counter::new(12).checkpoint(&path).run().unwrap();
+    assert_eq!((report.engine(), report.total()), (Engine::Backtrack, Some(14_200)));
+}
+
+#[test]
+fn an_unknown_record_is_skipped_and_is_no_damage() {
+    let folder = tempdir().unwrap();
+    let text = fs::read_to_string(fixture("format-1/backtrack-12.journal")).unwrap();
+    for (record, damaged) in [
+        ("weather fine 20", 0),
+        ("pause", 0),
+        ("unit 0 many 1", 1),
+        ("unit 9999 1 1", 1),
+        ("unit 0 1,2 1", 1),
+    ] {
+        let path = file(&folder, "a", text.clone() + &sealed(identity(&text), record));
+        let report = merge([path]).unwrap();
+        assert_eq!((report.total(), report.damaged_records()), (Some(14_200), damaged), "{record}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_shard_whose_journal_is_taken_from_under_it_fails() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("journal");
+    let replace = |path: &Path| {
+        fs::copy(path, path.with_extension("new"))?;
+        fs::rename(path.with_extension("new"), path)
+    };
+    type Mishap = fn(&Path) -> std::io::Result<()>;
+    let mishaps: [(&str, Mishap); 4] = [
+        ("deleted", |path| fs::remove_file(path)),
+        ("truncated", |path| fs::write(path, "")),
+        ("replaced", replace),
+        ("written to", |path| fs::write(path, [0; 4096])),
+    ];
+    for (fate, mishap) in mishaps {
+        let mut mishap = Some(mishap);
+        let shard = || Counter::new(12).shard(1, 2).checkpoint(&path);
+        let outcome = (shard().on_progress(|_| {
+            mishap.take().map(|mishap| mishap(&path)).transpose().unwrap();
+            ControlFlow::Continue(())
+        }))
+        .run();
+        assert!(outcome.unwrap_err().to_string().contains(fate), "{fate}");
+        assert_eq!(shard().run().unwrap().unfinished_shards(), [0; 0], "{fate}");
+        fs::remove_file(&path).unwrap();
     }
 }
 
@@ -178,17 +227,19 @@ fn other_files_are_refused_and_left_untouched() {
         (journal.clone(), Counter::new(10)),
         (journal.clone(), Counter::new(9).engine(Engine::Backtrack)),
         (journal.clone(), Counter::new(9).shard(1, 2)),
-        (journal.clone(), Counter::new(9).double_check(true)),
-        (journal.replace("journal 1", "journal 2"), Counter::new(9)),
+        (journal.replace("journal 2", "journal 3"), Counter::new(9)),
         (journal.replace("n=9", "n=8"), Counter::new(8)),
         ("my thesis\n".into(), Counter::new(9)),
-        ("\n".into(), Counter::new(9)),
+        ("queens-journal 2\nmy thesis\n".into(), Counter::new(9)),
     ] {
         let path = file(&folder, "other", &content);
         assert!(matches!(counter.checkpoint(&path).run(), Err(Error::Checkpoint(_))), "{content}");
         assert_eq!(fs::read_to_string(path).unwrap(), content);
     }
-    assert!(matches!(merge([own, fixture("backtrack-12.journal")]), Err(Error::Checkpoint(_))));
+    assert!(matches!(
+        merge([own, fixture("format-1/backtrack-12.journal")]),
+        Err(Error::Checkpoint(_))
+    ));
 }
 
 #[test]
@@ -232,7 +283,7 @@ proptest! {
 
     #[test]
     fn a_damaged_record_is_reported_and_never_changes_the_count(at: proptest::sample::Index, byte in 33..=255u8) {
-        let mut bytes = fs::read(fixture("backtrack-12.journal")).unwrap();
+        let mut bytes = fs::read(fixture("format-1/backtrack-12.journal")).unwrap();
         let header: usize = bytes.split_inclusive(|&byte| byte == b'\n').take(2).map(<[u8]>::len).sum();
         let at = header + at.index(bytes.len() - header);
         prop_assume!(bytes[at] != byte);

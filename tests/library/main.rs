@@ -1,8 +1,16 @@
 //! The library, through its public names. Expected values come from the OEIS.
 
+mod audits;
 mod checkpoints;
 mod counts;
+#[path = "../common/journals.rs"]
+mod journals;
 mod lists;
+mod merges;
+mod plans;
+
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
 
 /// A column of `data/known.tsv`: 1 is A000170, 2 A002562, 3 A032522 and 4 A033148.
 fn known(column: usize, n: usize) -> Option<u128> {
@@ -13,4 +21,14 @@ fn known(column: usize, n: usize) -> Option<u128> {
 
 fn all_solutions(n: usize) -> Option<u128> {
     known(1, n)
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+fn file(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let path = folder.path().join(name);
+    std::fs::write(&path, content).unwrap();
+    path
 }

@@ -1,6 +1,8 @@
 //! The command line's shape: its commands, and what it means to name none.
 
-use crate::commands::{bench, check, construct, count, estimate, list, merge, status, verify};
+use crate::commands::{
+    audit, bench, check, construct, count, estimate, list, merge, status, verify,
+};
 use clap::{Parser, Subcommand};
 use std::ffi::OsString;
 
@@ -51,6 +53,8 @@ pub enum Command {
     Merge(merge::Args),
     /// Show how far a checkpointed count is
     Status(status::Args),
+    /// Count some recorded units again by other means, and compare
+    Audit(audit::Args),
     /// Print shell completions
     #[command(after_help = "Examples:\n  source <(queens completions bash)")]
     Completions {

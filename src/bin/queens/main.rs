@@ -11,6 +11,7 @@ mod notation;
 mod options;
 mod output;
 mod published;
+mod signals;
 mod sizes;
 mod stderr;
 
@@ -36,10 +37,9 @@ fn main() -> ExitCode {
         // Help and the version are results too.
         Err(text) => text.print().map_err(output::write_failure),
     };
-    match out.flush().and(outcome) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => ExitCode::from(failure.report()),
-    }
+    let status = out.flush().and(outcome).map_or_else(|failure| failure.report(), |()| 0);
+    signals::die_if_on_terminal();
+    ExitCode::from(status)
 }
 
 /// mimalloc reserves a GiB at a time, and `ulimit -v` and `-d` count what is reserved.
@@ -61,8 +61,9 @@ fn run(Cli { command, quiet }: Cli, out: &Output) -> Outcome {
         Command::Verify(args) => commands::verify::run(&args, quiet, out),
         Command::Bench(args) => commands::bench::run(&args, quiet, out),
         Command::Estimate(args) => commands::estimate::run(&args, quiet, out),
-        Command::Merge(args) => commands::merge::run(&args, out),
+        Command::Merge(args) => commands::merge::run(&args, quiet, out),
         Command::Status(args) => commands::status::run(&args, out),
+        Command::Audit(args) => commands::audit::run(&args, quiet, out),
         Command::Completions { shell } => commands::manual::completions(Cli::command(), shell, out),
         Command::Man => commands::manual::page(Cli::command(), out),
     }

@@ -1,40 +1,42 @@
-//! Running a count with a progress bar, and stopping it on a signal.
+//! Running a count while showing its progress, and stopping it on a signal.
 
 use crate::failure::{Failure, Outcome};
-use crate::human;
 use crate::stderr::note;
+use crate::{human, signals};
 use indicatif::{ProgressBar, ProgressStyle};
 use queens::{Counter, Progress, Report};
-use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 const SHOW_AFTER: Duration = Duration::from_millis(500);
 const ANNOUNCE_OVER: Duration = Duration::from_secs(60);
 const STEPS: u64 = 1000;
+/// Each line of progress comes after as long again as the run has lasted, within these bounds.
+const LINE_GAPS: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(300)];
 
-pub struct Meter {
-    visible: bool,
-    /// The signal that has arrived, or 0.
-    signal: Arc<AtomicUsize>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Silent,
+    Bar,
+    Lines,
 }
+
+pub struct Meter(Style);
 
 impl Meter {
     pub fn new(quiet: bool) -> Outcome<Self> {
-        let signal = Arc::new(AtomicUsize::new(0));
-        let failure = |error| Failure::Input(format!("cannot handle signals: {error}"));
-        for number in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)
-                .map_err(failure)?;
-        }
-        // Caught, a file size limit is an error of the write and not the end of the process.
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default())
-            .map_err(failure)?;
-        Ok(Meter { visible: !quiet && std::io::stderr().is_terminal(), signal })
+        Self::with_lines(quiet, false)
+    }
+
+    /// With `lines`, progress is a line now and then, on a terminal or off.
+    pub fn with_lines(quiet: bool, lines: bool) -> Outcome<Self> {
+        signals::catch()?;
+        Ok(Meter(match (quiet, lines) {
+            (false, true) => Style::Lines,
+            (false, false) if std::io::stderr().is_terminal() => Style::Bar,
+            _ => Style::Silent,
+        }))
     }
 
     /// The report of a count or shard that ran to its end.
@@ -49,32 +51,78 @@ impl Meter {
         counter: Counter<'_>,
         interrupted: impl FnOnce(&Report) -> String,
     ) -> Outcome<Report> {
-        let (start, mut bar, mut first) = (Instant::now(), None, true);
-        let result = counter
-            .on_progress(|progress| {
-                if std::mem::take(&mut first) {
-                    note_damage(progress.damaged_records());
-                }
-                if self.visible && start.elapsed() >= SHOW_AFTER {
-                    draw(bar.get_or_insert_with(|| new_bar(label, progress)), progress);
-                }
-                match self.signal.load(Relaxed) {
-                    0 => ControlFlow::Continue(()),
-                    _ => ControlFlow::Break(()),
-                }
-            })
-            .run();
-        if let Some(bar) = bar {
-            bar.finish_and_clear();
-        }
-        let report = result?;
+        let mut gauge = self.gauge(label);
+        let report = counter.on_progress(move |progress| gauge.update(progress)).run()?;
         if report.units_done() == report.units() {
             return Ok(report);
         }
-        Err(Failure::Interrupted {
-            signal: self.signal.load(Relaxed) as u8,
-            message: interrupted(&report),
-        })
+        Err(interruption(interrupted(&report)))
+    }
+
+    pub fn gauge(&self, label: &str) -> Gauge {
+        Gauge {
+            style: self.0,
+            label: label.into(),
+            start: None,
+            bar: None,
+            next_line: Duration::ZERO,
+        }
+    }
+}
+
+pub fn interruption(message: String) -> Failure {
+    Failure::Interrupted { signal: signals::arrived().unwrap_or_default(), message }
+}
+
+/// The progress of one count or audit, from its first report until it is dropped.
+pub struct Gauge {
+    style: Style,
+    label: String,
+    start: Option<Instant>,
+    bar: Option<ProgressBar>,
+    next_line: Duration,
+}
+
+impl Gauge {
+    pub fn update(&mut self, progress: &Progress) -> ControlFlow<()> {
+        // A write to standard error may block for ever, and must not hold up a signal.
+        signals::set_must_save(false);
+        let start = self.start.get_or_insert_with(|| {
+            note_damage(progress.damaged_records());
+            note_all(progress.notes());
+            Instant::now()
+        });
+        let elapsed = start.elapsed();
+        match self.style {
+            Style::Bar if elapsed >= SHOW_AFTER => {
+                let bar = self.bar.get_or_insert_with(|| new_bar(&self.label, progress));
+                bar.set_position((progress.fraction() * STEPS as f64) as u64);
+                bar.set_message(time_left(progress));
+            }
+            Style::Lines if elapsed >= self.next_line => {
+                self.next_line = elapsed + elapsed.clamp(LINE_GAPS[0], LINE_GAPS[1]);
+                let percent = (1000.0 * progress.fraction()).floor() / 10.0;
+                note(format!("{}: {percent:.1}% done, {}", self.label, time_left(progress)));
+            }
+            _ => {}
+        }
+        signals::set_must_save(true);
+        signals::arrived().map_or(ControlFlow::Continue(()), |_| ControlFlow::Break(()))
+    }
+}
+
+impl Drop for Gauge {
+    fn drop(&mut self) {
+        signals::set_must_save(false);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+pub fn note_all(notes: &[String]) {
+    for text in notes {
+        note(format!("note: {text}"));
     }
 }
 
@@ -96,9 +144,7 @@ fn new_bar(label: &str, progress: &Progress) -> ProgressBar {
     ProgressBar::new(STEPS).with_style(style).with_prefix(label.to_owned())
 }
 
-fn draw(bar: &ProgressBar, progress: &Progress) {
+fn time_left(progress: &Progress) -> String {
     let hedge = if progress.is_measured() { "" } else { "roughly " };
-    let left = progress.time_left().max(Duration::from_secs(1));
-    bar.set_position((progress.fraction() * STEPS as f64) as u64);
-    bar.set_message(format!("{hedge}{} left", human::duration(left)));
+    format!("{hedge}{} left", human::duration(progress.time_left().max(Duration::from_secs(1))))
 }

@@ -67,6 +67,10 @@ pub struct Args {
     /// Count twice, by different partial sums
     #[arg(long)]
     double_check: bool,
+
+    /// Print a line of progress on standard error now and then
+    #[arg(long)]
+    progress: bool,
 }
 
 fn shard(text: &str) -> Result<(u32, u32), &'static str> {
@@ -88,7 +92,8 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
         Some(Sizes::One(n)) => (vec![args.constraints.board(Some(*n))?], false),
         None => (vec![args.constraints.board(None)?], false),
     };
-    let (meter, mut printer) = (Meter::new(quiet)?, Printer::new(out, args.format));
+    let (meter, mut printer) =
+        (Meter::with_lines(quiet, args.progress)?, Printer::new(out, args.format));
     for board in boards {
         let n = board.size();
         let elapsed = if args.by_first_row {

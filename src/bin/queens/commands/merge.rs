@@ -1,18 +1,19 @@
 //! `queens merge`
 
+use super::history;
 use super::totals::Printer;
 use crate::failure::{Failure, Outcome};
 use crate::human;
-use crate::meter::note_damage;
 use crate::options::TableFormat;
 use crate::output::Output;
 use crate::stderr::note;
+use queens::Report;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  queens merge q26/shard-*.journal")]
+#[command(after_help = "Examples:\n  queens merge q26\n  queens merge q26/shard-*.journal")]
 pub struct Args {
-    /// The checkpoints of one run
+    /// The checkpoints of one run, or folders that hold them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -25,21 +26,44 @@ pub struct Args {
     time: bool,
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
-    let report = queens::merge(&args.files)?;
-    note_damage(report.damaged_records());
-    if report.total().is_none() {
-        return Err(Failure::Check(format!(
-            "work is missing, so there is no total yet; of {}, these are unfinished: {}",
-            human::plural(report.shards().into(), "shard"),
-            human::ranges(report.unfinished_shards())
-        )));
+pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+    let report = queens::inspect(&args.files)?;
+    history::note_flaws(&report);
+    if !report.faults().is_empty() {
+        return Err(Failure::Check(report.faults().join("\n")));
     }
-    let mut printer = Printer::new(out, args.format);
+    if !quiet && (args.format != TableFormat::Json || report.total().is_none()) {
+        for (label, text) in history::lines(&report).into_iter().chain(symmetry(&report)) {
+            note(format!("{label}: {text}"));
+        }
+    }
+    if report.total().is_none() {
+        return Err(missing_work(&report));
+    }
+    let mut printer = Printer::new(out, args.format).with_json_fields(history::fields(&report));
     printer.total(&report, false)?;
     if args.time {
         let (wall, core) = (report.elapsed().as_secs_f64(), report.core_time().as_secs_f64());
         note(format!("n = {}: {wall:.3} s in all shards, {core:.3} s of core time", report.n()));
     }
     printer.finish()
+}
+
+/// The counts behind one up to symmetry, which is all that plain output has room for.
+fn symmetry(report: &Report) -> Option<(&'static str, String)> {
+    let (all, half, quarter) = (report.total()?, report.half_turn()?, report.quarter_turn()?);
+    Some(("total", format!("{all}; a half turn fixes {half}, and a quarter turn {quarter}")))
+}
+
+fn missing_work(report: &Report) -> Failure {
+    // Some of the shards may have been begun before these were added.
+    let options = [("recount", " --double-check"), ("half-turn", " --unique")];
+    let options = options.iter().filter(|(pass, _)| report.passes().any(|name| name == *pass));
+    let options: String = options.map(|&(_, option)| option).collect();
+    Failure::Check(format!(
+        "work is missing, so there is no total yet; of {}{}{options}, these are unfinished: {}",
+        human::plural(report.shards().into(), "shard"),
+        if options.is_empty() { "" } else { " with" },
+        human::ranges(report.unfinished_shards())
+    ))
 }

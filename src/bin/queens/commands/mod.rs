@@ -1,11 +1,13 @@
 //! One module for each command, and the parts that some of them share.
 
+pub mod audit;
 pub mod bench;
 pub mod check;
 mod constraints;
 pub mod construct;
 pub mod count;
 pub mod estimate;
+mod history;
 pub mod list;
 pub mod manual;
 mod memory;

@@ -1,17 +1,18 @@
 //! `queens status`
 
-use crate::failure::Outcome;
-use crate::human;
-use crate::meter::note_damage;
+use super::history;
+use crate::failure::{Failure, Outcome};
+use crate::human::{duration, plural, ranges};
 use crate::options::ReportFormat;
 use crate::output::Output;
-use serde_json::json;
+use queens::Report;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  queens status q26/shard-*.journal")]
+#[command(after_help = "Examples:\n  queens status q26\n  queens status q26/shard-*.journal")]
 pub struct Args {
-    /// The checkpoints of one run; they may still be being written
+    /// The checkpoints of one run, or folders that hold them; they may still be being written
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -21,36 +22,62 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &Output) -> Outcome {
-    let report = queens::merge(&args.files)?;
-    note_damage(report.damaged_records());
+    let report = queens::inspect(&args.files)?;
+    history::note_flaws(&report);
+    if args.format == ReportFormat::Json {
+        out.line(fields(&report))?;
+    } else {
+        for (label, text) in lines(&report) {
+            out.line(format!("{:11} {text}", format!("{label}:")))?;
+        }
+    }
+    match report.units_disputed() {
+        0 => Ok(()),
+        units => Err(Failure::Check(format!("the records of {} disagree", plural(units, "unit")))),
+    }
+}
+
+fn fields(report: &Report) -> Value {
+    let mut fields = json!({
+        "n": report.n(),
+        "engine": report.engine().to_string(),
+        "finished": report.units_done() == report.units(),
+        "units": report.units(),
+        "units_done": report.units_done(),
+        "shards": report.shards(),
+        "unfinished_shards": ranges(report.unfinished_shards()),
+        "core_seconds": report.core_time().as_secs_f64(),
+        "damaged_records": report.damaged_records(),
+        "core_seconds_left": report.core_time_left().map(|time| time.as_secs_f64()),
+        "passes": report.passes().collect::<Vec<_>>(),
+        "faults": report.faults(),
+    });
+    for (key, value) in history::fields(report) {
+        fields[key] = value;
+    }
+    fields
+}
+
+fn lines(report: &Report) -> Vec<(&'static str, String)> {
     let (n, engine, shards) = (report.n(), report.engine(), report.shards());
     let (done, units) = (report.units_done(), report.units());
-    let unfinished = human::ranges(report.unfinished_shards());
-    if args.format == ReportFormat::Json {
-        return out.line(json!({
-            "n": n,
-            "engine": engine.to_string(),
-            "finished": done == units,
-            "units": units,
-            "units_done": done,
-            "shards": shards,
-            "unfinished_shards": unfinished,
-            "core_seconds": report.core_time().as_secs_f64(),
-            "damaged_records": report.damaged_records(),
-        }));
-    }
     // Rounded down, so that 100% means finished.
     let tenths = (1000 * u128::from(done)).checked_div(units.into()).unwrap_or(1000);
-    out.line(format!(
-        "run:        n = {n}, {engine} engine, {}",
-        human::plural(shards.into(), "shard")
-    ))?;
-    out.line(format!(
-        "done:       {done} of {} ({}.{}%)",
-        human::plural(units, "unit"),
-        tenths / 10,
-        tenths % 10
-    ))?;
-    out.line(format!("core time:  {}", human::duration(report.core_time())))?;
-    out.line(format!("unfinished: {}", if unfinished.is_empty() { "none" } else { &unfinished }))
+    let left = match report.core_time_left() {
+        _ if done == units => "none".into(),
+        Some(time) => format!("about {} of core time", duration(time)),
+        None => "unknown until a unit is finished".into(),
+    };
+    let mut lines = vec![
+        ("run", format!("n = {n}, {engine} engine, {}", plural(shards.into(), "shard"))),
+        ("passes", report.passes().collect::<Vec<_>>().join(", ")),
+        ("done", format!("{done} of {} ({}.{}%)", plural(units, "unit"), tenths / 10, tenths % 10)),
+        ("core time", duration(report.core_time())),
+        ("time left", left),
+    ];
+    lines.extend(history::lines(report));
+    lines.extend(report.faults().iter().map(|fault| ("fault", fault.clone())));
+    let unfinished = ranges(report.unfinished_shards());
+    lines.push(("unfinished", if unfinished.is_empty() { "none".into() } else { unfinished }));
+    lines
 }

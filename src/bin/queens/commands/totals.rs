@@ -5,19 +5,29 @@ use crate::failure::{Failure, Outcome};
 use crate::options::TableFormat;
 use crate::output::Output;
 use crate::published::{self, Sequence};
+use crate::stderr::note;
 use queens::Report;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
+
+/// The published Q(29) has been computed only once.
+const COUNTED_ONCE: usize = 29;
 
 pub struct Printer<'a> {
     out: &'a Output,
     format: TableFormat,
+    json_fields: Map<String, Value>,
     rows: usize,
     mismatches: Vec<String>,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(out: &'a Output, format: TableFormat) -> Self {
-        Printer { out, format, rows: 0, mismatches: Vec::new() }
+        Printer { out, format, json_fields: Map::new(), rows: 0, mismatches: Vec::new() }
+    }
+
+    /// Adds these to a total in JSON.
+    pub fn with_json_fields(self, json_fields: Map<String, Value>) -> Self {
+        Printer { json_fields, ..self }
     }
 
     /// Prints a finished count; as `n count` in plain text if it is one of a range.
@@ -25,17 +35,50 @@ impl<'a> Printer<'a> {
         let (n, Some(all)) = (report.n(), report.total()) else {
             return Err(Failure::Check("the count ended with work left undone".into()));
         };
-        let mut matches = None;
-        if report.is_for_empty_board() {
-            matches = self.compare(&published::ALL, n, all);
-            if let Some(unique) = report.unique() {
-                let unique_matches = self.compare(&published::UNIQUE, n, unique);
-                matches = if matches == Some(false) { matches } else { unique_matches };
+        let matches = report.is_for_empty_board().then(|| self.judge(report, all)).flatten();
+        let count = report.unique().unwrap_or(all);
+        let mut fields = fields(report, Some(count), matches);
+        if let (Some(half), Some(quarter)) = (report.half_turn(), report.quarter_turn()) {
+            for (key, value) in [("total", all), ("half_turn", half), ("quarter_turn", quarter)] {
+                fields[key] = value.to_string().into();
             }
         }
-        let count = report.unique().unwrap_or(all);
+        for (key, value) in self.json_fields.iter().filter(|_| self.format == TableFormat::Json) {
+            fields[key] = value.clone();
+        }
         let plain = if in_range { format!("{n} {count}") } else { count.to_string() };
-        self.row(&plain, &fields(report, Some(count), matches))
+        self.row(&plain, &fields)
+    }
+
+    /// Holds the counts of an empty board against all that is published. Says whether they are
+    /// the published ones, if Q(n) is.
+    fn judge(&mut self, report: &Report, all: u128) -> Option<bool> {
+        let (n, mismatches_before) = (report.n(), self.mismatches.len());
+        let is_published = self.compare(&published::ALL, n, all).is_some();
+        for (sequence, value) in [
+            (&published::UNIQUE, report.unique()),
+            (&published::HALF_TURN, report.half_turn()),
+            (&published::QUARTER_TURN, report.quarter_turn()),
+        ] {
+            value.and_then(|value| self.compare(sequence, n, value));
+        }
+        let fits = fits_symmetric_counts(n, all);
+        if fits == Some(false) {
+            self.mismatches.push(format!(
+                "n = {n} gave {all}, which fails the test (Q + P + 2R) mod 8 = 0 with the \
+                 published P ({}) and R ({})",
+                published::HALF_TURN.id,
+                published::QUARTER_TURN.id
+            ));
+        }
+        if !is_published {
+            let test = match fits {
+                Some(true) => "; it passes the test (Q + P + 2R) mod 8 = 0",
+                _ => "",
+            };
+            note(format!("note: there is no published value of Q({n}) to compare with{test}"));
+        }
+        is_published.then_some(self.mismatches.len() == mismatches_before)
     }
 
     pub fn row(&mut self, plain: &str, fields: &Value) -> Outcome {
@@ -52,7 +95,13 @@ impl<'a> Printer<'a> {
         let published = sequence.get(n)?;
         if value != published {
             let id = sequence.id;
-            self.mismatches.push(format!("n = {n} gave {value}, but OEIS {id} has {published}"));
+            let is_of_total = [published::ALL.id, published::UNIQUE.id].contains(&id);
+            let doubt = match n {
+                COUNTED_ONCE if is_of_total => ", which rests on one computation",
+                _ => "",
+            };
+            self.mismatches
+                .push(format!("n = {n} gave {value}, but OEIS {id} has {published}{doubt}"));
         }
         Some(value == published)
     }
@@ -67,6 +116,12 @@ impl<'a> Printer<'a> {
             self.mismatches.join("; ")
         )))
     }
+}
+
+/// By Burnside's lemma, Q + P + 2R is eight times the count up to symmetry, from n = 2 on.
+fn fits_symmetric_counts(n: usize, all: u128) -> Option<bool> {
+    let (half, quarter) = (published::HALF_TURN.get(n)?, published::QUARTER_TURN.get(n)?);
+    (n >= 2).then_some((all % 8 + half + 2 * quarter).is_multiple_of(8))
 }
 
 /// What JSON and CSV say of a report. Counts are text, because they outgrow a double.
@@ -89,7 +144,7 @@ pub fn fields(report: &Report, count: Option<u128>, matches_published: Option<bo
 fn a_count_that_is_not_the_published_one_fails_and_names_both() {
     let out = Output::new();
     let mut printer = Printer::new(&out, TableFormat::Plain);
-    assert_eq!(printer.compare(&published::ALL, 28, 5), None);
+    assert_eq!(printer.compare(&published::ALL, 32, 5), None);
     assert_eq!(printer.compare(&published::ALL, 8, 93), Some(false));
     let Err(Failure::Check(message)) = printer.finish() else { panic!("no failure") };
     assert!(message.starts_with("n = 8 gave 93, but OEIS A000170 has 92"));

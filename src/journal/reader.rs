@@ -1,0 +1,225 @@
+//! Reading one file: headers that are held against the plan, and the records under each.
+
+use super::header::{FORMAT, Header, MAGIC};
+use super::record::{Record, Seal};
+use super::sitting::Sitting;
+use crate::error::Error;
+use crate::plan::{Numbering, Plan, Unit};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::path::Path;
+use std::time::Duration;
+
+/// Longer than a record with a subtotal for each of 64 by 64 squares.
+const MAX_LINE: u64 = 1 << 18;
+/// More zeros in a row than a crash leaves, so that reading a device comes to an end.
+const MAX_ZEROS: usize = 1 << 30;
+
+pub(super) const NO_JOURNAL: &str = "is not a queens checkpoint; name another file";
+pub(super) const DAMAGED_HEADER: &str =
+    "has a damaged header, so its run is unknown; restore it, or start a new file";
+
+/// How a file begins.
+pub(super) enum Start {
+    Header(Header),
+    /// It is empty, all zeros, or ends within its header: a crash before any work leaves that.
+    Nothing,
+    /// It has records, and no header to say whose they are.
+    Damaged,
+}
+
+pub(super) enum Event {
+    Header(Header),
+    Unit {
+        unit: Unit,
+        subtotals: Vec<u128>,
+        time: Duration,
+    },
+    Clock(Duration),
+    /// `None` if the record is damaged, so that its units are not put down to the sitting before.
+    Sitting(Option<Sitting>),
+    Damage,
+}
+
+pub(super) struct Reader<'a, R> {
+    pub path: &'a Path,
+    /// The format that was last declared, or 0.
+    pub format: u32,
+    /// The number of the line that was last read, from 1.
+    pub line: u64,
+    source: BufReader<R>,
+    bytes: Vec<u8>,
+    mid_line: bool,
+}
+
+impl<'a, R: Read> Reader<'a, R> {
+    pub(super) fn new(path: &'a Path, source: R) -> Self {
+        let source = BufReader::with_capacity(1 << 16, source);
+        Reader { path, format: 0, line: 0, source, bytes: Vec::new(), mid_line: false }
+    }
+
+    /// Reads up to the first header. Torn ones may come before it.
+    pub(super) fn start(&mut self) -> Result<Start, Error> {
+        while let Some(line) = self.next_line()? {
+            if self.format > 0
+                && let Some(header) = self.header(&line)?
+            {
+                return Ok(Start::Header(header));
+            }
+            let torn_run =
+                self.format > 0 && (line.starts_with("run ") || "run".starts_with(&line));
+            if !MAGIC.starts_with(&line) && !torn_run {
+                let was_journal = self.format > 0 || self.bytes.starts_with(&[0]);
+                return if was_journal {
+                    Ok(Start::Damaged)
+                } else {
+                    Err(self.refusal(NO_JOURNAL))
+                };
+            }
+        }
+        Ok(Start::Nothing)
+    }
+
+    /// Reads the rest. `visit` gets the first header too.
+    pub(super) fn events(
+        &mut self,
+        first: Header,
+        plan: &Plan,
+        mut visit: impl FnMut(Event, &Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (mut seal, mut numbering) = self.admit(&first, plan)?;
+        visit(Event::Header(first), self)?;
+        while let Some(line) = self.next_line()? {
+            if let Some(header) = self.header(&line)? {
+                (seal, numbering) = self.admit(&header, plan)?;
+                visit(Event::Header(header), self)?;
+                continue;
+            }
+            let event = match seal.open(&line).and_then(Record::parse) {
+                Some(Record::Unit { number, subtotals, time }) => match numbering.unit(number) {
+                    Some(unit) if subtotals.len() == plan.job(unit.pass).width() => {
+                        Event::Unit { unit, subtotals, time }
+                    }
+                    _ => Event::Damage,
+                },
+                Some(Record::Clock(time)) => Event::Clock(time),
+                Some(Record::Sitting(sitting)) => Event::Sitting(Some(sitting)),
+                Some(Record::Unknown) => continue,
+                None if line.starts_with("sitting") => Event::Sitting(None),
+                None => Event::Damage,
+            };
+            visit(event, self)?;
+        }
+        Ok(())
+    }
+
+    fn header(&self, line: &str) -> Result<Option<Header>, Error> {
+        let text = line.starts_with("run ").then(|| Seal::default().open(line)).flatten();
+        let unknown = "is of a kind of run that this version does not know";
+        let fields = text.and_then(|text| text.strip_prefix("run "));
+        fields.map(|fields| Header::parse(fields).ok_or_else(|| self.refusal(unknown))).transpose()
+    }
+
+    /// A checksum shows that a header is whole, not that it is true.
+    fn admit(&self, header: &Header, plan: &Plan) -> Result<(Seal, Numbering), Error> {
+        if header.question != plan.question {
+            return Err(self.another_run(&header.difference_in_question(&plan.question)));
+        }
+        let real = Header::new(plan, header.passes, header.shard);
+        if *header != real {
+            let difference = header.difference(&real);
+            return Err(self.refusal(&format!(
+                "has a header that is not the real plan of its run ({difference}); leave it out"
+            )));
+        }
+        Ok((header.seal(), plan.numbering(header.passes)))
+    }
+
+    /// The next line that is not blank, less what an editor or a crash may have put around it.
+    /// Zeros alone make an empty line.
+    fn next_line(&mut self) -> Result<Option<String>, Error> {
+        loop {
+            if !self.read_bytes().map_err(|error| read_error(self.path, error))? {
+                return Ok(None);
+            }
+            let is_padding = |c: char| c.is_whitespace() || c == '\0' || c == '\u{feff}';
+            let text = String::from_utf8_lossy(&self.bytes);
+            let mut line = text.trim_matches(is_padding);
+            // `cat` joins a file's first line to the last of a file that was cut off.
+            if let Some((head, format)) = line.rsplit_once(' ')
+                && let Some(before) = head.strip_suffix(MAGIC)
+                && let Ok(format) = format.parse()
+            {
+                if !(1..=FORMAT).contains(&format) {
+                    let problem =
+                        format!("is in journal format {format}; open it with a newer queens");
+                    return Err(self.refusal(&problem));
+                }
+                (self.format, line) = (format, before.trim_matches(is_padding));
+            } else if line.is_empty() && self.bytes.starts_with(&[0]) {
+                return Ok(Some(String::new()));
+            }
+            if !line.is_empty() {
+                return Ok(Some(line.into()));
+            }
+        }
+    }
+
+    /// Reads a line into `bytes`, with one zero for any number at its start. False at the end.
+    fn read_bytes(&mut self) -> io::Result<bool> {
+        self.bytes.clear();
+        let mut skipped = 0;
+        while let zeros @ 1.. = self.source.fill_buf()?.iter().take_while(|&&b| b == 0).count() {
+            self.source.consume(zeros);
+            self.bytes.resize(1, 0);
+            skipped += zeros;
+            if skipped > MAX_ZEROS {
+                return Err(io::Error::other("it holds over a GiB of zeros; leave it out"));
+            }
+        }
+        (&mut self.source).take(MAX_LINE).read_until(b'\n', &mut self.bytes)?;
+        self.line += u64::from(!self.mid_line);
+        self.mid_line = !self.bytes.ends_with(b"\n");
+        Ok(!self.bytes.is_empty())
+    }
+
+    pub(super) fn refusal(&self, problem: &str) -> Error {
+        refusal(self.path, problem)
+    }
+
+    pub(super) fn another_run(&self, difference: &str) -> Error {
+        self.refusal(&format!("is from another run ({difference}); give each run its own files"))
+    }
+}
+
+pub(super) fn refusal(path: &Path, problem: &str) -> Error {
+    Error::Checkpoint(format!("{} {problem}", path.display()))
+}
+
+/// A file that could be opened but not read is under a mandatory lock.
+fn read_error(path: &Path, error: io::Error) -> Error {
+    const LOCK_VIOLATION: i32 = 33;
+    let locked = error.kind() == ErrorKind::PermissionDenied
+        || (cfg!(windows) && error.raw_os_error() == Some(LOCK_VIOLATION));
+    if !locked {
+        return Error::io(path)(error);
+    }
+    refusal(
+        path,
+        "is locked by the count that writes it, and on this file system that bars reading too; \
+         follow the count by its own progress, or read the file when it has stopped",
+    )
+}
+
+#[test]
+fn a_mandatory_lock_is_named() {
+    struct Locked;
+    impl Read for Locked {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(ErrorKind::PermissionDenied.into())
+        }
+    }
+    let outcome = Reader::new(Path::new("j"), Locked).start();
+    assert!(
+        matches!(outcome, Err(Error::Checkpoint(text)) if text.contains("locked by the count"))
+    );
+}

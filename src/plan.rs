@@ -1,0 +1,172 @@
+//! What a run counts, and the jobs that count it. Journals are held against this.
+
+use crate::board::Board;
+use crate::engine::backtrack::Backtrack;
+use crate::engine::parity::Parity;
+use crate::engine::reference::{Reference, Solver};
+use crate::engine::split::Ranking;
+use crate::engine::symmetric::{Symmetric, Turn};
+use crate::engine::{Breakdown, Engine};
+use crate::simd::{Backend, Kernel};
+use crate::work::Job;
+use std::sync::OnceLock;
+
+/// The largest empty board: the diagonals of one colour must fit in 64 bits.
+pub(crate) const MAX_EMPTY_SIZE: usize = 32;
+
+/// One of the sums that a run computes. Their order is part of the journal format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Pass {
+    Count,
+    Recount,
+    HalfTurn,
+    QuarterTurn,
+}
+
+impl Pass {
+    pub(crate) const ALL: [Pass; 4] =
+        [Pass::Count, Pass::Recount, Pass::HalfTurn, Pass::QuarterTurn];
+
+    pub(crate) fn name(self) -> &'static str {
+        ["count", "recount", "half-turn", "quarter-turn"][self as usize]
+    }
+}
+
+/// Which passes a run has beside the count. They can be added at any time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Passes {
+    pub double_check: bool,
+    pub unique: bool,
+}
+
+impl Passes {
+    pub(crate) fn iter(self) -> impl Iterator<Item = Pass> {
+        Pass::ALL.into_iter().filter(move |pass| match pass {
+            Pass::Count => true,
+            Pass::Recount => self.double_check,
+            Pass::HalfTurn | Pass::QuarterTurn => self.unique,
+        })
+    }
+
+    pub(crate) fn union(self, other: Passes) -> Passes {
+        Passes {
+            double_check: self.double_check || other.double_check,
+            unique: self.unique || other.unique,
+        }
+    }
+}
+
+/// What is counted, and by which engine. All the journals of a run have the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Question {
+    pub board: Board,
+    /// Never `Auto`.
+    pub engine: Engine,
+    pub breakdown: Breakdown,
+}
+
+impl Question {
+    /// Why it cannot be counted with these passes, if it cannot.
+    pub(crate) fn obstacle(&self, passes: Passes) -> Option<String> {
+        let (n, empty) = (self.board.size(), self.board.is_empty());
+        Some(if empty && n > MAX_EMPTY_SIZE {
+            too_large(n)
+        } else if !empty && self.engine == Engine::Parity {
+            "the parity engine counts only whole, empty boards; use the backtrack engine".into()
+        } else if !empty && passes.unique {
+            "a board with given or blocked squares has no count up to symmetry; drop one or the other"
+                .into()
+        } else if self.breakdown != Breakdown::Total {
+            "only totals can be counted".into()
+        } else {
+            return None;
+        })
+    }
+}
+
+pub(crate) fn too_large(n: usize) -> String {
+    format!("n = {n} is too large to count: use 0 to {MAX_EMPTY_SIZE}")
+}
+
+/// What `Auto` means. It depends on the question alone, never on the machine.
+pub(crate) fn fastest_engine(board: &Board, _breakdown: Breakdown) -> Engine {
+    engine_for_shards(board)
+}
+
+/// What `Auto` means for a shard. It never changes, so that shards begun by different versions
+/// belong together.
+pub(crate) fn engine_for_shards(board: &Board) -> Engine {
+    if board.is_empty() { Engine::Parity } else { Engine::Backtrack }
+}
+
+/// The jobs of a question that has no [obstacle](Question::obstacle). Each is made when first needed.
+pub(crate) struct Plan {
+    pub question: Question,
+    backend: Backend,
+    jobs: [OnceLock<Box<dyn Job>>; Pass::ALL.len()],
+}
+
+impl Plan {
+    pub(crate) fn new(question: Question, backend: Backend) -> Self {
+        Plan { question, backend, jobs: Default::default() }
+    }
+
+    pub(crate) fn job(&self, pass: Pass) -> &dyn Job {
+        &**self.jobs[pass as usize].get_or_init(|| self.build(pass))
+    }
+
+    fn build(&self, pass: Pass) -> Box<dyn Job> {
+        let Question { board, engine, .. } = &self.question;
+        let (n, second_plan) = (board.size(), pass == Pass::Recount);
+        let ranking = if second_plan { Ranking::Descending } else { Ranking::Ascending };
+        match (pass, engine) {
+            (Pass::HalfTurn, _) => Box::new(Symmetric::new(n, Turn::Half)),
+            (Pass::QuarterTurn, _) => Box::new(Symmetric::new(n, Turn::Quarter)),
+            (_, Engine::Backtrack) => Box::new(Backtrack::new(board, second_plan)),
+            (_, Engine::Reference) => Box::new(Reference(Solver::new(board))),
+            (_, Engine::Parity | Engine::Auto) => Box::new(Parity::new(n, ranking, self.backend)),
+        }
+    }
+
+    /// The kernel, if the engine has any.
+    pub(crate) fn kernel(&self) -> Option<Kernel> {
+        self.question.engine.has_kernels().then(|| self.backend.kernel())
+    }
+
+    pub(crate) fn numbering(&self, passes: Passes) -> Numbering {
+        Numbering(passes.iter().map(|pass| (pass, self.job(pass).units())).collect())
+    }
+}
+
+/// A unit of one pass, by its number in that pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Unit {
+    pub pass: Pass,
+    pub index: u64,
+}
+
+/// The numbers that journals and shards give to units: from 0, through some passes in turn.
+#[derive(Clone, Debug)]
+pub(crate) struct Numbering(Vec<(Pass, u64)>);
+
+impl Numbering {
+    pub(crate) fn len(&self) -> u64 {
+        self.0.iter().map(|&(_, units)| units).sum()
+    }
+
+    pub(crate) fn unit(&self, mut number: u64) -> Option<Unit> {
+        for &(pass, units) in &self.0 {
+            if number < units {
+                return Some(Unit { pass, index: number });
+            }
+            number -= units;
+        }
+        None
+    }
+
+    /// The number of a unit that is in one of these passes.
+    pub(crate) fn number(&self, unit: Unit) -> u64 {
+        let earlier = self.0.iter().filter(|&&(pass, _)| pass < unit.pass);
+        earlier.map(|&(_, units)| units).sum::<u64>() + unit.index
+    }
+}

@@ -1,0 +1,121 @@
+//! `merge` and `status`.
+
+use crate::journals::{falsify, made_up, subtotals};
+use crate::{Ran, run_in};
+use std::fs;
+use tempfile::{TempDir, tempdir};
+
+fn run(folder: &TempDir, line: &str) -> Ran {
+    run_in(folder.path(), line, "")
+}
+
+#[test]
+fn merge_gives_no_number_until_every_shard_is_done() {
+    let folder = tempdir().unwrap();
+    let run = |line: &str| run(&folder, line);
+    let shard = |k: u32| run(&format!("13 --engine backtrack --shard {k}/6 --checkpoint {k}")).ok();
+    assert!(shard(2).starts_with("shard 2/6") && shard(6).starts_with("shard 6/6"));
+    run("merge 2 6").fails(1, "unfinished: 1,3-5\n");
+    let status = run("status 2 6").ok();
+    assert!(status.ends_with("unfinished: 1,3-5\n") && status.contains("time left:  about "));
+    for k in [1, 3, 4, 5] {
+        shard(k);
+    }
+    assert_eq!(run("merge 1 2 3 4 5 6 6 --quiet").ok(), "73712\n");
+    assert_eq!(run("merge . --format json").json()[0]["matches_published"], true);
+    run("13 --shard 1/6 --checkpoint 1 --double-check").ok();
+    run("merge .").fails(1, "of 6 shards with --double-check, these are unfinished: 2-6\n");
+
+    assert!(run("12 --shard 1/1 --checkpoint other --format json").json()[0]["count"].is_null());
+    run("merge 1 other").fails(2, "another run (n=12, not n=13)");
+    run("merge absent").fails(2, "absent");
+    run("12 --checkpoint .").fails(2, "not a regular file");
+}
+
+#[test]
+fn a_recount_a_copy_and_an_empty_file_are_told_apart() {
+    let folder = tempdir().unwrap();
+    for name in ["first", "recount"] {
+        run(&folder, &format!("8 --engine backtrack --unique --checkpoint {name}")).ok();
+    }
+    fs::copy(folder.path().join("first"), folder.path().join("copy")).unwrap();
+    fs::write(folder.path().join("empty"), "").unwrap();
+    for (extra, remark) in [
+        ("recount", "6 units recorded twice and agreed\n"),
+        ("copy", "0 units recorded twice and agreed; 6 records only copied"),
+        ("empty", "no work, in empty"),
+    ] {
+        let ran = run(&folder, &format!("merge first {extra}"));
+        assert!(
+            ran.out == "12\n" && ran.err.contains(remark) && ran.err.contains("total: 92;"),
+            "{ran:?}"
+        );
+    }
+    assert_eq!(run(&folder, "merge . --format json").json()[0]["total"], "92");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_machines_are_summed_up() {
+    let folder = tempdir().unwrap();
+    run(&folder, "12 --kernel portable --checkpoint j").ok();
+    let host = fs::read_to_string("/proc/sys/kernel/hostname").unwrap();
+    let kind = format!("by queens {}, portable kernel, ", env!("CARGO_PKG_VERSION"));
+    for text in [run(&folder, "status j").ok(), run(&folder, "merge j").err] {
+        assert!(
+            text.contains(&kind) && text.contains(&host) && text.contains("1 on 1 host"),
+            "{text}"
+        );
+    }
+    let status = &run(&folder, "status j --format json").json()[0];
+    assert_eq!(status["machines"][0]["host"], host.trim());
+    assert_eq!(status["machines"][0]["units"], status["units"]);
+    assert_eq!(status["core_seconds_left"], 0.0);
+}
+
+#[test]
+fn every_conflict_is_reported_with_both_files() {
+    let folder = tempdir().unwrap();
+    for name in ["good", "bad"] {
+        run(&folder, &format!("10 --engine backtrack --checkpoint {name}")).ok();
+    }
+    let right = subtotals(&folder.path().join("good"));
+    for unit in [1, 3] {
+        falsify(&folder.path().join("bad"), unit, 8);
+    }
+    let (merged, status) = (run(&folder, "merge good bad"), run(&folder, "status good bad"));
+    for (unit, subtotal) in [right[1], right[3]] {
+        for part in
+            [format!("unit {unit} is {subtotal} in good"), format!("and {} in bad", subtotal + 8)]
+        {
+            merged.fails(1, &part);
+            assert!(status.status == 1 && status.out.contains(&part), "{status:?}");
+        }
+    }
+}
+
+#[test]
+fn a_total_that_is_not_the_published_one_is_printed_and_fails() {
+    let folder = tempdir().unwrap();
+    let journal = made_up("n=8 engine=backtrack board=empty passes=count:4:1", &[93]) + "torn";
+    fs::write(folder.path().join("j"), journal).unwrap();
+    let ran = run(&folder, "merge j");
+    assert_eq!((ran.status, &*ran.out), (1, "93\n"));
+    assert!(ran.err.contains("A000170 has 92") && ran.err.contains("1 torn or damaged record"));
+}
+
+#[test]
+fn a_new_total_says_that_it_is_new_and_must_fit_the_symmetric_counts() {
+    let folder = tempdir().unwrap();
+    // P + 2R is a multiple of 8 at n = 30.
+    for (total, status, remark) in [(80, 0, "it passes the test"), (84, 1, "fails the test")] {
+        let journal = made_up("n=30 engine=backtrack board=empty passes=count:216960:1", &[total]);
+        fs::write(folder.path().join("j"), journal).unwrap();
+        let ran = run(&folder, "merge j");
+        assert_eq!((ran.status, &ran.out), (status, &format!("{total}\n")));
+        assert!(
+            ran.err.contains("no published value of Q(30)") && ran.err.contains(remark),
+            "{ran:?}"
+        );
+    }
+}

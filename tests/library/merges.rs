@@ -1,0 +1,161 @@
+use crate::journals::{falsify, made_up};
+use crate::{file, fixture};
+use queens::{Counter, Engine, Error, inspect, merge};
+use std::fs;
+use std::path::{Path, PathBuf};
+use tempfile::{TempDir, tempdir};
+
+const BACKTRACK_4: &str = "n=4 engine=backtrack board=empty passes=count:2:1";
+
+fn shard(path: &Path, k: u32) -> Result<queens::Report, Error> {
+    Counter::new(12).engine(Engine::Backtrack).shard(k, 3).checkpoint(path).run()
+}
+
+fn three_shards(folder: &TempDir) -> [PathBuf; 3] {
+    [1, 2, 3].map(|k| {
+        let path = file(folder, &format!("shard-{k}.journal"), "");
+        shard(&path, k).unwrap();
+        path
+    })
+}
+
+#[test]
+fn sums_are_exact_past_32_and_64_bits() {
+    let folder = tempdir().unwrap();
+    for large in [u32::MAX.into(), u64::MAX.into(), 1 << 100] {
+        let path = file(&folder, "a", made_up(BACKTRACK_4, &[large, 1]));
+        assert_eq!(merge([path]).unwrap().total(), Some(large + 1));
+    }
+}
+
+#[test]
+fn results_that_contradict_each_other_fail_but_can_be_inspected() {
+    let folder = tempdir().unwrap();
+    let with = |passes: &str, subtotals| made_up(&format!("{BACKTRACK_4},{passes}"), subtotals);
+    for (journal, cause) in [
+        (made_up(BACKTRACK_4, &[5]) + &made_up(BACKTRACK_4, &[6]), "unit 0 is 5 in "),
+        (with("recount:2:1", &[2, 0, 4]), "one plan gave 2, the other 4"),
+        (made_up("n=18 engine=parity board=empty passes=count:90:6", &[7]), "7/6"),
+        (made_up(BACKTRACK_4, &[u128::MAX, 1]), "more than any count"),
+        (with("half-turn:1:1,quarter-turn:1:1", &[2, 0, 2, 0]), "up to symmetry"),
+    ] {
+        let path = file(&folder, "a", &journal);
+        assert!(
+            matches!(merge([&path]), Err(Error::CheckFailed(text)) if text.contains(cause)),
+            "{cause}"
+        );
+        let report = inspect([&path]).unwrap();
+        assert!(report.total().is_none() && report.faults()[0].contains(cause), "{cause}");
+    }
+}
+
+#[test]
+#[ignore = "needs the classes of the parity engine"]
+fn errors_that_cancel_in_the_total_still_fail_the_double_check() {
+    let folder = tempdir().unwrap();
+    let path =
+        file(&folder, "a", fs::read(fixture("format-1/parity-17-all-passes.journal")).unwrap());
+    let audit = queens::Auditor::new([&path]).sample(u64::MAX).describe().unwrap();
+    let class =
+        |unit: &&queens::AuditedUnit| unit.description().split(';').next().map(str::to_owned);
+    let first = &audit.units()[0];
+    let other =
+        audit.units().iter().find(|unit| unit.pass() == "recount" && class(unit) != class(&first));
+    for unit in [first, other.unwrap()] {
+        falsify(&path, unit.unit(), 48);
+    }
+    assert!(inspect([&path]).unwrap().faults()[0].contains("differ only in classes "));
+}
+
+#[test]
+fn a_header_must_be_the_real_plan() {
+    let folder = tempdir().unwrap();
+    for (identity, cause) in [
+        ("n=28 engine=parity board=empty passes=count:0:6", "not passes=count:803308:6"),
+        ("n=4 engine=backtrack board=empty passes=count:2:2", "not the real plan"),
+        ("n=4 engine=backtrack board=empty passes=recount:2:1", "not the real plan"),
+        ("n=4 engine=backtrack board=empty passes=count:2:1,half-turn:1:1", "not the real plan"),
+        ("n=4 engine=backtrack board=0:0 passes=count:2:1", "not the real plan"),
+        ("n=4 engine=backtrack board=ff:0 passes=count:2:1", "does not know"),
+        ("n=4 engine=reference board=empty passes=count:4:1", "does not know"),
+        ("n=33 engine=parity board=empty passes=count:0:6", "does not know"),
+        ("n=99999999999 engine=backtrack board=empty passes=count:0:1", "does not know"),
+    ] {
+        let outcome = merge([file(&folder, "a", made_up(identity, &[]))]);
+        assert!(
+            matches!(&outcome, Err(Error::Checkpoint(text)) if text.contains(cause)),
+            "{outcome:?}"
+        );
+    }
+}
+
+#[test]
+fn a_file_with_a_torn_header_or_all_zeros_is_an_unfinished_shard() {
+    let folder = tempdir().unwrap();
+    let paths = three_shards(&folder);
+    let bytes = fs::read(&paths[0]).unwrap();
+    let zeros = vec![0; 300_000];
+    for torn in
+        [&[], &bytes[..9], &bytes[..17], &bytes[..50], &zeros, &[&bytes[..50], &zeros].concat()[..]]
+    {
+        fs::write(&paths[0], torn).unwrap();
+        let report = merge([folder.path()]).unwrap();
+        assert_eq!(
+            (report.unfinished_shards(), report.files_without_work()),
+            (&[1][..], &paths[..1])
+        );
+        shard(&paths[0], 1).unwrap();
+        let report = merge(&paths).unwrap();
+        assert_eq!((report.total(), report.damaged_records()), (Some(14_200), 0));
+    }
+    // Records under a damaged header hold up no other shard, and are not overwritten.
+    fs::write(&paths[0], [&zeros[..60], &bytes[60..]].concat()).unwrap();
+    assert_eq!(merge(&paths).unwrap().unfinished_shards(), [1]);
+    assert!(shard(&paths[0], 1).unwrap_err().to_string().contains("damaged header"));
+}
+
+#[test]
+fn journals_of_both_formats_can_be_joined_end_to_end() {
+    let folder = tempdir().unwrap();
+    let [first, second, third] =
+        three_shards(&folder).map(|path| fs::read_to_string(path).unwrap());
+    let old = fs::read_to_string(fixture("format-1/backtrack-12.journal")).unwrap();
+    let second = format!("\u{feff}{}", second.replace('\n', "\r\n"));
+    let joined = [first.trim_end(), &second, "queens-jou", &third, &old].concat();
+    let report = merge([file(&folder, "joined", joined)]).unwrap();
+    assert_eq!((report.total(), report.is_double_checked()), (Some(14_200), true));
+    assert_eq!((report.units_confirmed(), report.sittings().len()), (378, 3));
+    // Only the torn header is damage.
+    assert_eq!(report.damaged_records(), 1);
+}
+
+#[test]
+fn shards_of_both_formats_make_one_run() {
+    let folder = tempdir().unwrap();
+    let new = file(&folder, "new", "");
+    Counter::new(13).unique(true).shard(2, 2).checkpoint(&new).run().unwrap();
+    let old = fixture("format-1/parity-13-unique-shard-1.journal");
+    let report = merge([&old, &new, &old]).unwrap();
+    assert_eq!((report.unique(), report.units_confirmed()), (Some(9233), 0));
+    assert_eq!(report.copied_records(), merge([old]).unwrap().units_done());
+}
+
+#[test]
+fn a_folder_stands_for_the_journals_in_it() {
+    let folder = tempdir().unwrap();
+    assert!(merge([folder.path()]).unwrap_err().to_string().contains("holds no checkpoint"));
+    let paths = three_shards(&folder);
+    fs::rename(&paths[2], folder.path().join("third")).unwrap();
+    for other in ["task-1.log", "._shard-1.journal"] {
+        file(&folder, other, "finished");
+    }
+    assert_eq!(merge([folder.path()]).unwrap().total(), Some(14_200));
+}
+
+#[test]
+fn the_time_left_follows_the_time_so_far() {
+    // Seven of the eight shards of Q(24), which come out even, take seven times as long as one.
+    let one = merge([fixture("format-1/q24/shard-2.journal")]).unwrap();
+    let ratio = one.core_time_left().unwrap().div_duration_f64(one.core_time());
+    assert!((6.0..8.0).contains(&ratio), "{ratio}");
+}
