@@ -3,7 +3,7 @@
 use crate::board::Board;
 use crate::engine::backtrack::Backtrack;
 use crate::engine::parity::Parity;
-use crate::engine::reference::{Reference, Solver};
+use crate::engine::reference::Reference;
 use crate::engine::split::Ranking;
 use crate::engine::symmetric::{Symmetric, Turn};
 use crate::engine::{Breakdown, Engine};
@@ -123,7 +123,9 @@ impl Plan {
             (Pass::HalfTurn, _) => Box::new(Symmetric::new(n, Turn::Half)),
             (Pass::QuarterTurn, _) => Box::new(Symmetric::new(n, Turn::Quarter)),
             (_, Engine::Backtrack) => Box::new(Backtrack::new(board, second_plan)),
-            (_, Engine::Reference) => Box::new(Reference(Solver::new(board))),
+            (_, Engine::Reference) => {
+                Box::new(Reference::new(board, crate::engine::Breakdown::Total))
+            }
             (_, Engine::Parity | Engine::Auto) => Box::new(Parity::new(n, ranking, self.backend)),
         }
     }

@@ -1,14 +1,16 @@
 //! The solutions themselves, in lexicographic order.
 
+mod finder;
 mod parallel;
 mod symmetry;
 
 use crate::board::Board;
 use crate::engine::Engine;
-use crate::engine::backtrack::{Rows, Search};
+use crate::engine::backtrack::Rows;
 use crate::engine::reference::Solver;
 use crate::error::Error;
 use crate::work::thread_count;
+use finder::Finder;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
 
@@ -88,7 +90,7 @@ impl Lister {
         let board = self.checked_board()?;
         let source = match self.engine {
             Engine::Reference => Source::Reference(Solver::new(&board)),
-            _ => Source::Backtrack(Search::new(&Rows::new(&board), self.n)),
+            _ => Source::Backtrack(Finder::new(&Rows::new(&board).settled())),
         };
         Ok(Solutions { source, unique: self.unique })
     }
@@ -106,7 +108,8 @@ impl Lister {
         if self.engine == Engine::Reference || self.n == 0 {
             return Ok(self.solutions()?.try_for_each(|solution| visit(solution.columns())));
         }
-        parallel::for_each(&Rows::new(&board), self.unique, thread_count(self.threads)?, visit)
+        let rows = Rows::new(&board).settled();
+        parallel::for_each(&rows, self.unique, thread_count(self.threads)?, visit)
     }
 
     /// Collects every solution in parallel, in at most about `max_bytes` of memory.
@@ -170,7 +173,7 @@ pub struct Solutions {
 
 #[derive(Clone, Debug)]
 enum Source {
-    Backtrack(Search),
+    Backtrack(Finder),
     Reference(Solver),
 }
 
@@ -180,7 +183,7 @@ impl Iterator for Solutions {
     fn next(&mut self) -> Option<Solution> {
         loop {
             let columns: Box<[u8]> = match &mut self.source {
-                Source::Backtrack(search) => search.next_placement(|| false)?.into(),
+                Source::Backtrack(finder) => finder.next_solution(|| false)?.into(),
                 Source::Reference(solver) => {
                     solver.next_solution(|| false)?.iter().map(|&column| column as u8).collect()
                 }

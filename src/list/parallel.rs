@@ -5,6 +5,7 @@
 //! reads the channels in the order of the queue. Both are bounded, so a slow reader stalls the
 //! workers and memory does not grow.
 
+use super::finder::Finder;
 use super::symmetry::is_lowest_of_class;
 use crate::engine::backtrack::{Rows, Search};
 use crate::error::Error;
@@ -15,7 +16,9 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 /// Rows with a choice that lie below a drawn placement: some thousands of nodes of search.
 const ROWS_BELOW: usize = 12;
-/// Solutions travel in chunks of about this size, and a task's channel holds this many chunks.
+/// On a sparse board most placements lead nowhere, so only this many rows are drawn.
+const SPARSE_ROWS_ABOVE: usize = 3;
+/// Solutions travel in chunks that grow to about this size, and a task's channel holds this many chunks.
 const CHUNK_BYTES: usize = 1 << 15;
 const CHUNKS_IN_A_TASK: usize = 4;
 /// The one reader cannot keep up with more workers than this, and each one costs memory.
@@ -33,27 +36,33 @@ pub(super) fn for_each<B>(
     mut visit: impl FnMut(&[u8]) -> ControlFlow<B>,
 ) -> Result<ControlFlow<B>, Error> {
     let (n, open, workers) = (rows.size(), rows.open(), threads.min(MAX_WORKERS));
-    let depth = open.len().checked_sub(ROWS_BELOW + 1).map_or(0, |last| open[last] + 1);
-    // The more queens stand above, the less there is to search below each placement.
-    let prefixes_in_a_task = 1 << (open.len().saturating_sub(ROWS_BELOW) / 2 + 1).min(10);
+    let (finder, rows_above) = (Finder::new(rows), open.len().saturating_sub(ROWS_BELOW));
+    let (rows_above, prefixes_in_a_task) = match finder {
+        // The more queens stand above, the less there is to search below each placement.
+        Finder::TopDown(_) => (rows_above, 1 << (rows_above / 2 + 1).min(10)),
+        Finder::Sorting(_) => (rows_above.min(SPARSE_ROWS_ABOVE), 1),
+    };
+    let depth = open[..rows_above].last().map_or(0, |row| row + 1);
     let (queue, tasks_in_order) = sync_channel(2 * workers + 6);
     let tasks = Mutex::new(Some(Tasks { prefixes: Search::new(rows, depth), queue }));
     let stop = Stop::default();
 
     let work = || {
-        let mut search = Search::new(rows, n);
+        // Small chunks at first bring the first solutions soon.
+        let (mut finder, mut chunk_bytes) = (finder.clone(), n);
         while let Some(Task { prefixes, results }) = draw(&tasks, prefixes_in_a_task, &stop) {
             let mut chunk = Vec::new();
             for prefix in prefixes {
-                search.start(&prefix);
-                while let Some(columns) = search.next_placement(|| stop.is_set()) {
+                finder.start(&prefix);
+                while let Some(columns) = finder.next_solution(|| stop.is_set()) {
                     if !unique || is_lowest_of_class(columns) {
                         chunk.extend_from_slice(columns);
                     }
-                    if chunk.len() >= CHUNK_BYTES
-                        && results.send(std::mem::take(&mut chunk)).is_err()
-                    {
-                        break;
+                    if chunk.len() >= chunk_bytes {
+                        chunk_bytes = (2 * chunk_bytes).min(CHUNK_BYTES);
+                        if results.send(std::mem::take(&mut chunk)).is_err() {
+                            break;
+                        }
                     }
                 }
             }

@@ -81,8 +81,8 @@ pub(crate) trait Worker {
         Ok(vec![self.run(unit, stop)?])
     }
 
-    /// How long the unit takes, if possible without doing all of it.
-    fn project(&mut self, unit: u64, stop: &Stop) -> Result<Duration, Halt> {
+    /// How long the unit takes in a run on `threads` threads, if possible without doing all of it.
+    fn project(&mut self, unit: u64, _threads: usize, stop: &Stop) -> Result<Duration, Halt> {
         let start = Instant::now();
         self.subtotals(unit, stop).map(|_| start.elapsed())
     }

@@ -78,7 +78,7 @@ pub(crate) fn estimate(
                 return Ok((timings, worker.bytes()));
             }
             let unit = population.draw(index);
-            timings.push((worker.project(unit, &stop)?, job.nominal_seconds(unit)));
+            timings.push((worker.project(unit, budget.threads, &stop)?, job.nominal_seconds(unit)));
         }
     });
 

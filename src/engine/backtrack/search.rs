@@ -5,17 +5,17 @@
 //! mispredicted branches, so each row keeps a batch of nodes, and one loop without branches turns
 //! a row's batch into the next row's.
 
-use super::Rows;
+use super::rows::Rows;
 
 const BATCH: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Node {
+pub(super) struct Node {
     columns: u64,
     rising: u64,
     falling: u64,
     /// The squares of its row that are still to be tried.
-    free: u64,
+    pub free: u64,
 }
 
 /// Nodes that wait for a queen in one row.
@@ -39,6 +39,7 @@ pub(crate) struct Search {
     queens: Vec<u8>,
     first_row: usize,
     row: usize,
+    nodes: u64,
 }
 
 impl Search {
@@ -50,6 +51,7 @@ impl Search {
             queens: vec![0; depth],
             first_row: 0,
             row: 0,
+            nodes: 0,
         };
         search.start(&[]);
         search
@@ -57,17 +59,23 @@ impl Search {
 
     /// Starts again, below queens in the first rows that do not attack each other.
     pub(crate) fn start(&mut self, prefix: &[u8]) {
-        let mut node = Node::default();
-        for &column in prefix {
+        let (mut node, mut allowed) = (Node::default(), true);
+        for (&column, row) in prefix.iter().zip(&self.allowed) {
+            allowed &= row >> column & 1 == 1;
             node = node.place(1 << column, 0);
         }
-        (self.first_row, self.row) = (prefix.len(), prefix.len());
+        (self.first_row, self.row, self.nodes) = (prefix.len(), prefix.len(), 1);
         self.queens[..prefix.len()].copy_from_slice(prefix);
         node.free = self.allowed[self.row] & !(node.columns | node.rising | node.falling);
         let finished = self.row == self.allowed.len() - 1;
         let level = &mut self.levels[self.row];
         (level.nodes[0], level.next) = (node, 0);
-        level.len = usize::from(node.free != 0 || finished);
+        level.len = usize::from(allowed && (node.free != 0 || finished));
+    }
+
+    /// How many nodes it has visited since it started.
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes
     }
 
     /// Counts the placements that are left, unless `give_up` says so first.
@@ -111,6 +119,7 @@ impl Search {
                 // A full board has no next row, and at n = 64 no spare bit to stand for one.
                 let finished = u64::from(self.row == self.allowed.len() - 1);
                 expand(level, below, self.allowed[self.row], finished);
+                self.nodes += below.len as u64;
             } else {
                 return true;
             }
@@ -120,8 +129,12 @@ impl Search {
 }
 
 impl Node {
+    pub(super) fn root(allowed: u64) -> Self {
+        Node { free: allowed, ..Node::default() }
+    }
+
     #[inline(always)]
-    fn place(self, queen: u64, allowed_next: u64) -> Node {
+    pub(super) fn place(self, queen: u64, allowed_next: u64) -> Node {
         let columns = self.columns | queen;
         let (rising, falling) = ((self.rising | queen) >> 1, (self.falling | queen) << 1);
         Node { columns, rising, falling, free: allowed_next & !(columns | rising | falling) }

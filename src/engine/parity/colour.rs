@@ -1,135 +1,112 @@
 //! One colour's table for a tile: how many ways its queens fit on each choice of rows and columns.
 //!
-//! | Colour | Lanes | Queries |
-//! |---|---|---|
-//! | light | rows `u`, columns `p` | rows `v`, columns `q` |
-//! | dark | rows not `u`, columns not `q` | rows not `v`, columns not `p` |
+//! The table has a row for each set of the lanes' columns, and a column for each of the queries'.
+//! It has a layer for each `u`, or with a tag one for each place of the tagged row's queen:
+//!
+//! ```text
+//! layer      0        1        2        3        4        5       with three queens in a lane
+//!        +--------+--------+--------+--------+--------+--------+
+//! u      |         the first        |        the second        |
+//! queen  | lowest | middle | highest| lowest | middle | highest|  of the lane's three columns
+//!        +--------+--------+--------+--------+--------+--------+
+//! ```
 
+use super::family::{Family, Lattice, Role};
+use super::limits::Limits;
 use super::placements::{Label, Placements};
-use super::tile::Tile;
-use crate::engine::split::class::Class;
-use crate::engine::split::lines::{EVEN, Lines, ODD};
+use super::tile::{Colour, Tile};
 use crate::kernel::pairs::{
     Lanes, MAX_QUERY_GROUPS, Matcher, Table, Tally, Tree, WordList, group_bits,
 };
 use crate::simd::Simd;
 use crate::work::{Halt, Stop};
-use std::ops::Range;
-
-/// Queries sent down a tree at a time, which bounds their memory.
-const QUERY_BATCH: usize = 1 << 20;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Colour {
-    Light,
-    Dark,
-}
 
 /// A tile as one colour sees it.
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {
     pub colour: Colour,
-    pub class: &'a Class,
-    pub tile: &'a Tile,
+    /// The row by whose queen the lanes are told apart.
+    pub tag: Option<usize>,
+    tile: &'a Tile,
+    lanes: Lattice<'a>,
+    queries: Lattice<'a>,
 }
 
-impl View<'_> {
-    /// Turns `placements` to this colour's even rows (lanes) or odd rows (queries).
-    fn set_rows<S: Simd>(self, placements: &mut Placements<S>, parity: usize, rank: usize) {
-        let (n, class) = (self.class.n, self.class);
-        let light = if parity == EVEN { class.u[rank].set } else { class.odd[rank].set };
-        let (rows, columns) = (Lines::new(n, parity), Lines::new(n, self.column_parity(parity)));
-        placements.set_rows(rows, columns, self.share(light, parity));
+impl<'a> View<'a> {
+    pub(super) fn new(
+        family: &'a Family,
+        tile: &'a Tile,
+        colour: Colour,
+        tag: Option<usize>,
+    ) -> Self {
+        let [lanes, queries] =
+            [Role::Lanes, Role::Queries].map(|role| family.lattice(colour, role));
+        View { colour, tag, tile, lanes, queries }
     }
 
-    fn column_parity(self, row_parity: usize) -> usize {
-        row_parity ^ usize::from(self.colour == Colour::Dark)
+    /// The layers for each `u`.
+    pub(super) fn depth(&self) -> usize {
+        if self.tag.is_some() { self.lanes.queens() } else { 1 }
     }
 
-    /// This colour's lines of one parity, given the light ones.
-    fn share(self, light: u16, parity: usize) -> u16 {
-        match self.colour {
-            Colour::Light => light,
-            Colour::Dark => Lines::new(self.class.n, parity).complement(light),
-        }
-    }
-
-    /// The ranks of the column sets that go with even or odd rows.
-    fn ranks(self, row_parity: usize) -> Range<usize> {
-        [&self.tile.p, &self.tile.q][self.column_parity(row_parity)].clone()
-    }
-
-    fn columns(self, row_parity: usize, rank: usize) -> u16 {
-        let parity = self.column_parity(row_parity);
-        self.share([&self.class.even, &self.class.odd][parity][rank].set, parity)
-    }
-
-    /// The ranks of the lanes' column sets, less those that symmetry leaves out for this `u`.
-    fn lane_ranks(self, u: usize) -> Range<usize> {
-        let ties = [self.class.even_ties(u), self.class.odd_ties(u)];
-        self.ranks(EVEN).start..self.ranks(EVEN).end.min(ties[self.column_parity(EVEN)].end)
+    /// The layers, rows and columns of its table.
+    pub(super) fn shape(&self) -> [usize; 3] {
+        let [rows, columns] = [self.lanes, self.queries].map(|side| side.ranks(self.tile).len());
+        [self.tile.u.len() * self.depth(), rows, columns]
     }
 }
 
-/// One colour's lanes for a tile, and its table for one `v` at a time.
-pub(super) struct Side<S: Simd> {
-    tree: Tree<S>,
-    pub table: Table<S>,
-}
-
-impl<S: Simd> Side<S> {
-    pub(super) fn new(simd: S, n: usize) -> Self {
-        let diagonals = 2 * Lines::new(n, EVEN).extent();
-        Side { tree: Tree::new(simd, diagonals), table: Table::new(simd) }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        self.tree.bytes() + self.table.bytes()
-    }
-}
-
-/// The buffers that the two colours take turns with.
+/// The buffers that the colours take turns with.
 pub(super) struct Workspace<S: Simd> {
+    /// Queries sent down a tree at a time, which bounds their memory.
+    batch: usize,
+    most_lanes: usize,
     placements: Placements<S>,
     matcher: Matcher<S>,
     lanes: Lanes<S>,
     sample: WordList<S>,
+    /// The diagonals and the choices of one set's lanes, before they are parted by their tag.
+    unparted: [WordList<S>; 2],
 }
 
 impl<S: Simd> Workspace<S> {
-    pub(super) fn new(simd: S) -> Self {
+    pub(super) fn new(simd: S, limits: Limits) -> Self {
         Workspace {
+            batch: limits.queries,
+            most_lanes: limits.lanes,
             placements: Placements::new(simd),
             matcher: Matcher::new(simd),
             lanes: Lanes::new(simd),
             sample: WordList::new(simd),
+            unparted: [WordList::new(simd), WordList::new(simd)],
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.lanes.bytes() + self.placements.bytes() + self.matcher.bytes() + self.sample.bytes()
+        let lists: usize = self.unparted.iter().chain([&self.sample]).map(WordList::bytes).sum();
+        self.lanes.bytes() + self.placements.bytes() + self.matcher.bytes() + lists
     }
 
     /// Puts the lanes of every `u` of the tile in one tree. Gives up, and returns false, on
     /// finding more than `limit`.
     pub(super) fn plant(
         &mut self,
-        view: View,
+        view: &View,
         limit: usize,
-        side: &mut Side<S>,
+        tree: &mut Tree<S>,
         stop: &Stop,
     ) -> Result<bool, Halt> {
+        let (depth, [_, rows, _]) = (view.depth(), view.shape());
         self.lanes.clear();
-        for (layer, u) in view.tile.u.clone().enumerate() {
-            view.set_rows(&mut self.placements, EVEN, u);
-            for (row, rank) in view.lane_ranks(u).enumerate() {
-                let group = Table::<S>::lane_group(layer, view.ranks(EVEN).len(), row);
-                self.lanes.add(group, |sets| {
-                    self.placements.list(view.columns(EVEN, rank), Label::Diagonals, 0, sets);
-                });
+        for (index, u) in view.tile.u.clone().enumerate() {
+            self.placements.set_rows(&view.lanes, u);
+            for (row, rank) in view.lanes.needed_ranks(view.tile, u).enumerate() {
+                let group = |layer| Table::<S>::lane_group(index * depth + layer, rows, row);
+                self.add_lanes(view.lanes.columns(rank), view.tag, group);
                 if self.lanes.as_slice().len() > limit {
                     return Ok(false);
                 }
+                self.lanes.expect(self.most_lanes);
                 stop.check()?;
             }
         }
@@ -137,27 +114,50 @@ impl<S: Simd> Workspace<S> {
         let queries_per_group = self.sample.len() as f64 / sampled_groups as f64;
         let disjoint = disjoint_share(self.lanes.as_slice(), self.sample.as_slice());
         let tally = Tally::choose(queries_per_group, disjoint);
-        side.tree.build(&mut self.lanes, tally, self.sample.as_mut_slice(), stop.flag());
+        tree.build(&mut self.lanes, tally, self.sample.as_mut_slice(), stop.flag());
         stop.check()?;
         Ok(true)
     }
 
+    /// Adds the lanes on one set of columns. `group` gives their group in each layer of this `u`.
+    fn add_lanes(&mut self, columns: u16, tag: Option<usize>, group: impl Fn(usize) -> u16) {
+        let placements = &mut self.placements;
+        let Some(row) = tag else {
+            return self
+                .lanes
+                .add(group(0), |sets| placements.list(columns, Label::Diagonals, 0, sets));
+        };
+        for (list, label) in self.unparted.iter_mut().zip([Label::Diagonals, Label::Choices]) {
+            list.clear();
+            placements.list(columns, label, 0, list);
+        }
+        let [diagonals, choices] = self.unparted.each_ref().map(WordList::as_slice);
+        let (field, places) = placements.places_in_row(row, columns);
+        for (layer, place) in places.enumerate() {
+            self.lanes.add(group(layer), |sets| {
+                for (&diagonals, &choices) in diagonals.iter().zip(choices) {
+                    sets.push_if(diagonals, choices & field == place);
+                }
+            });
+        }
+    }
+
     /// Lists a few queries, for the tree to choose its cuts by, and returns from how many groups.
     /// They come from every `v`, since the tree may serve other tiles next.
-    fn sample_queries(&mut self, view: View) -> usize {
+    fn sample_queries(&mut self, view: &View) -> usize {
         const ROW_SETS: usize = 16;
         const COLUMN_SETS: usize = 8;
         let mut groups = 0;
         self.sample.clear();
-        let (rows, ranks) = (0..view.class.odd_ties(view.tile.u.end - 1).end, view.ranks(ODD));
-        let row_step = rows.len().div_ceil(ROW_SETS);
+        let rows = 0..view.queries.family.ends[view.tile.u.end - 1].v;
+        let (ranks, row_step) = (view.queries.ranks(view.tile), rows.len().div_ceil(ROW_SETS));
         for (i, v) in rows.skip(row_step / 2).step_by(row_step).enumerate() {
-            view.set_rows(&mut self.placements, ODD, v);
+            self.placements.set_rows(&view.queries, v);
             let step = ranks.len().div_ceil(COLUMN_SETS);
             // Scatter the offsets, so that low rows do not always meet low columns.
             for rank in ranks.clone().skip(i * 7 % ROW_SETS * step / ROW_SETS).step_by(step) {
-                if self.sample.len() <= (i + 1) * QUERY_BATCH / ROW_SETS {
-                    let columns = view.columns(ODD, rank);
+                if self.sample.len() <= (i + 1) * self.batch / ROW_SETS {
+                    let columns = view.queries.columns(rank);
                     self.placements.list(columns, Label::Diagonals, 0, &mut self.sample);
                     groups += 1;
                 }
@@ -166,29 +166,27 @@ impl<S: Simd> Workspace<S> {
         groups
     }
 
-    /// Fills the table for one `v`, with a layer for each `u`.
+    /// Fills the table for one `v`.
     pub(super) fn fill(
         &mut self,
-        view: View,
+        view: &View,
         v: usize,
-        side: &mut Side<S>,
+        tree: &Tree<S>,
+        table: &mut Table<S>,
         stop: &Stop,
     ) -> Result<(), Halt> {
-        let ranks = view.ranks(ODD);
-        side.table.reset(view.tile.u.len(), view.ranks(EVEN).len(), ranks.len());
-        view.set_rows(&mut self.placements, ODD, v);
+        let [layers, rows, columns] = view.shape();
+        table.reset(layers, rows, columns);
+        self.placements.set_rows(&view.queries, v);
         self.matcher.queries().clear();
-        assert!(ranks.len() <= MAX_QUERY_GROUPS);
-        for (group, rank) in (0..=u8::MAX).zip(ranks.clone()) {
-            let queries = self.matcher.queries();
-            self.placements.list(
-                view.columns(ODD, rank),
-                Label::Choices,
-                group_bits(group),
-                queries,
-            );
-            if queries.len() >= QUERY_BATCH || rank + 1 == ranks.end {
-                self.matcher.run(&side.tree, self.placements.menu(), &mut side.table, stop.flag());
+        for (column, rank) in view.queries.ranks(view.tile).enumerate() {
+            let (group, queries) = (column % MAX_QUERY_GROUPS, self.matcher.queries());
+            let set = view.queries.columns(rank);
+            self.placements.list(set, Label::Choices, group_bits(group as u8), queries);
+            if queries.len() >= self.batch || group + 1 == MAX_QUERY_GROUPS || column + 1 == columns
+            {
+                table.set_first_column(column - group);
+                self.matcher.run(tree, self.placements.menu(), table, stop.flag());
                 stop.check()?;
             }
         }

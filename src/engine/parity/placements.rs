@@ -2,9 +2,19 @@
 //!
 //! The rows are cut in two halves. A half's placements on each set of columns are made once and
 //! kept, so a full list is just the pairs of halves that share no column and no diagonal.
+//!
+//! A colour's diagonals are the bits of one word. With e for the extent of the lines:
+//!
+//! ```text
+//!  2e-1                   e e-1                            0
+//! +------------------------+--------------------------------+
+//! | rising: (row+column)/2 | falling: (row-column+e-1)/2    |
+//! +------------------------+--------------------------------+
+//! ```
 
+use super::family::Lattice;
 use crate::engine::split::lines::{Lines, members};
-use crate::kernel::pairs::{Menu, WordList};
+use crate::kernel::pairs::{MAX_SLOTS, Menu, WordList};
 use crate::simd::Simd;
 
 /// What to write down for each placement.
@@ -27,6 +37,8 @@ struct Span {
 struct Half<S: Simd> {
     first_slot: usize,
     width: usize,
+    /// For each slot, a bit for each choice that is an open square.
+    open: [u32; MAX_SLOTS],
     spans: Vec<Option<Span>>,
     diagonals: WordList<S>,
     choices: WordList<S>,
@@ -35,11 +47,12 @@ struct Half<S: Simd> {
 impl<S: Simd> Half<S> {
     fn new(simd: S) -> Self {
         let (diagonals, choices) = (WordList::new(simd), WordList::new(simd));
-        Half { first_slot: 0, width: 0, spans: Vec::new(), diagonals, choices }
+        Half { first_slot: 0, width: 0, open: [0; _], spans: Vec::new(), diagonals, choices }
     }
 
-    fn reset(&mut self, first_slot: usize, width: usize) {
+    fn reset(&mut self, first_slot: usize, width: usize, open: [u32; MAX_SLOTS]) {
         self.first_slot = first_slot;
+        self.open = open;
         self.width = width;
         self.spans.clear();
         self.spans.resize(1 << width, None);
@@ -66,8 +79,10 @@ impl<S: Simd> Half<S> {
         for column in members(columns) {
             let shorter = self.span(menu, columns ^ 1 << column);
             // A folded row offers each column twice, once at each edge.
-            let mut choice = column;
-            while choice < menu.choices(slot) {
+            for choice in [column, column + self.width] {
+                if self.open[slot] >> choice & 1 == 0 {
+                    continue;
+                }
                 let (square, bits) = (menu.taken_by(slot, choice), menu.choice_bits(slot, choice));
                 for i in shorter.start as usize..(shorter.start + shorter.len) as usize {
                     let (diagonals, choices) =
@@ -75,7 +90,6 @@ impl<S: Simd> Half<S> {
                     self.diagonals.push_if(diagonals | square, diagonals & square == 0);
                     self.choices.push_if(choices | bits, diagonals & square == 0);
                 }
-                choice += self.width;
             }
         }
         let span = Span { start: start as u32, len: (self.diagonals.len() - start) as u32 };
@@ -98,7 +112,10 @@ impl<S: Simd> Half<S> {
 pub(super) struct Placements<S: Simd> {
     simd: S,
     menu: Menu,
+    rows: u16,
     columns: Lines,
+    /// At how many edges the last column may lie.
+    edges: usize,
     top: Half<S>,
     bottom: Half<S>,
     /// The ways to deal half of the columns to the top, as indices into `subsets`.
@@ -111,7 +128,9 @@ impl<S: Simd> Placements<S> {
         Placements {
             simd,
             menu: Menu::new(0),
+            rows: 0,
             columns: Lines::default(),
+            edges: 1,
             top: Half::new(simd),
             bottom: Half::new(simd),
             deals: Vec::new(),
@@ -119,26 +138,33 @@ impl<S: Simd> Placements<S> {
         }
     }
 
-    /// Turns to the lattice where `rows` cross `columns`, and to the rows of it that are in `set`.
+    /// Turns to a lattice, and to its set of rows with this rank.
     ///
     /// The menu gets a slot for each row and a choice for each column. Its resources are the
-    /// diagonals of the lattice's colour: the falling ones, then the rising ones.
-    pub(super) fn set_rows(&mut self, rows: Lines, columns: Lines, set: u16) {
-        let slots = set.count_ones() as usize;
+    /// diagonals of the lattice's colour.
+    pub(super) fn set_rows(&mut self, lattice: &Lattice, rank: usize) {
+        let ([rows, columns], squares) = (lattice.lines(), &lattice.family.squares);
+        (self.rows, self.columns, self.edges) = (lattice.rows(rank), columns, squares.edges());
+        let (slots, mut open) = (self.rows.count_ones() as usize, [0; MAX_SLOTS]);
         self.menu = Menu::new(slots);
-        self.columns = columns;
         // From the last row up, so that a folded row gets slot 0, which has room for both edges.
-        for (slot, member) in (0..slots).rev().zip(members(set)) {
-            for row in rows.unfold(1 << member).flat_map(members).map(|i| rows.position(i)) {
+        for (slot, member) in (0..slots).rev().zip(members(self.rows)) {
+            for row in rows
+                .unfold(1 << member)
+                .take(self.edges)
+                .flat_map(members)
+                .map(|i| rows.position(i))
+            {
                 for column in (0..columns.width()).map(|i| columns.position(i)) {
                     let falling = (row + rows.extent() - 1 - column) / 2;
                     let rising = rows.extent() + (row + column) / 2;
+                    open[slot] |= u32::from(squares.offers(row, column)) << self.menu.choices(slot);
                     self.menu.offer(slot, [falling as u8, rising as u8]);
                 }
             }
         }
-        self.top.reset(0, columns.width());
-        self.bottom.reset(slots / 2, columns.width());
+        self.top.reset(0, columns.width(), open);
+        self.bottom.reset(slots / 2, columns.width(), open);
         self.subsets.resize(1 << slots, 0);
         self.deals.clear();
         self.deals
@@ -148,7 +174,9 @@ impl<S: Simd> Placements<S> {
     pub(super) fn bytes(&self) -> usize {
         [&self.top, &self.bottom]
             .iter()
-            .map(|half| half.diagonals.bytes() + half.choices.bytes())
+            .map(|half| {
+                half.diagonals.bytes() + half.choices.bytes() + size_of_val(&half.spans[..])
+            })
             .sum()
     }
 
@@ -156,9 +184,17 @@ impl<S: Simd> Placements<S> {
         &self.menu
     }
 
+    /// The bits of a `Label::Choices` that belong to a row of the board, and their value for each
+    /// column in `set`. The board must not be folded.
+    pub(super) fn places_in_row(&self, row: usize, set: u16) -> (u64, impl Iterator<Item = u64>) {
+        let slot = (self.rows >> (row / 2)).count_ones() as usize - 1;
+        let columns = self.columns.unfold(set).take(1).flat_map(members);
+        (self.menu.choice_bits(slot, 15), columns.map(move |c| self.menu.choice_bits(slot, c)))
+    }
+
     /// Appends `label | tag` for each placement on exactly the columns in `set`.
     pub(super) fn list(&mut self, set: u16, label: Label, tag: u64, out: &mut WordList<S>) {
-        for columns in self.columns.unfold(set) {
+        for columns in self.columns.unfold(set).take(self.edges) {
             self.list_unfolded(columns, label, tag, out);
         }
     }

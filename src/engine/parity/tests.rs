@@ -1,13 +1,17 @@
+use super::strips::Unit;
 use super::tile::Tile;
 use super::*;
-use crate::engine::split::class::Class;
+use crate::engine::reference::tests::{totals, totals_within};
+use crate::engine::split::class::{Class, Ranking, SIXTHS};
+use crate::simd::{Backend, Kernel};
+use crate::work::{Job, Stop, THREAD_MEMORY};
 use std::collections::BTreeMap;
 
 fn solutions_by_light_queens(n: usize, ranking: Ranking) -> BTreeMap<usize, u128> {
     let job = Parity::new(n, ranking, Backend::new(Kernel::Auto).unwrap());
-    let (mut worker, mut sixths) = (job.worker(crate::work::THREAD_MEMORY), BTreeMap::new());
+    let (mut worker, mut sixths) = (job.worker(THREAD_MEMORY), BTreeMap::new());
     for unit in 0..job.units() {
-        *sixths.entry(job.plan.unit(unit).0.light_queens).or_default() +=
+        *sixths.entry(job.class(unit).unwrap()).or_default() +=
             worker.run(unit, &Stop::default()).unwrap();
     }
     sixths.retain(|_, sixths: &mut u128| *sixths != 0);
@@ -40,6 +44,63 @@ fn each_class_has_the_known_number_of_solutions_in_both_plans() {
     for (n, expected) in known {
         for ranking in [Ranking::Ascending, Ranking::Descending] {
             assert_eq!(solutions_by_light_queens(n, ranking), expected, "n = {n}, {ranking:?}");
+        }
+    }
+}
+
+#[test]
+fn the_witness_and_a_worker_without_memory_find_the_published_counts() {
+    for (n, expected) in [(11, 2680), (12, 14_200)] {
+        for kernel in Kernel::available() {
+            let job = Parity::new(n, Ranking::Ascending, Backend::new(kernel).unwrap());
+            // With none, tiles are halved down to single groups.
+            for memory in [0, job.least_memory() / 2 + 100_000] {
+                assert_eq!(totals_within(&job, memory), [expected]);
+            }
+            assert_eq!(totals(&*job.witness().unwrap().job), [expected]);
+        }
+    }
+}
+
+#[test]
+fn a_worker_keeps_to_the_least_memory() {
+    let job = Parity::new(21, Ranking::Ascending, Backend::new(Kernel::Auto).unwrap());
+    let (mut roomy, mut tight) = (job.worker(THREAD_MEMORY), job.worker(job.least_memory()));
+    let (unit, stop) =
+        ((0..job.units()).find(|&unit| job.class(unit) == Some(5)).unwrap(), Stop::default());
+    assert_eq!(tight.run(unit, &stop).unwrap(), roomy.run(unit, &stop).unwrap());
+    assert!((tight.bytes()..roomy.bytes()).contains(&job.least_memory()));
+}
+
+#[test]
+fn a_box_of_any_sets_is_the_sum_of_its_cells() {
+    use crate::engine::split::{cell::count_cell, lines::Lines};
+    // At n = 21 there are more sets of columns than query groups.
+    for (n, light) in [(12, 6), (12, 8), (13, 5), (21, 11)] {
+        let sets = |parity: usize, step: usize| -> Vec<u16> {
+            let mut sets: Vec<u16> = Lines::new(n, parity).sets((light + 1 - parity) / 2).collect();
+            sets.reverse();
+            sets.into_iter().step_by(if n > 20 { step } else { 1 }).collect()
+        };
+        let (u, v, p, q) = (sets(0, 1)[4], sets(1, 100), sets(0, 1), sets(1, 60));
+        let weight =
+            |v: usize, p: usize, q: usize| if v == 1 { 0 } else { ((p + 2 * q) % 5) as u32 };
+        let (stop, mut expected) = (Stop::default(), 0);
+        for (i, j) in (0..v.len()).flat_map(|i| (0..p.len()).map(move |j| (i, j))) {
+            for (k, &q) in q.iter().enumerate() {
+                let [light, dark] = count_cell(n, [u, v[i]], [p[j], q], &stop);
+                expected += u128::from(light * dark * u64::from(weight(i, j, k)));
+            }
+        }
+        assert_ne!(expected, 0);
+        for (kernel, memory) in
+            Kernel::available().into_iter().flat_map(|k| [(k, 4 << 20), (k, THREAD_MEMORY)])
+        {
+            let cells = CellBox { n, u, v: &v, p: &p, q: &q };
+            assert_eq!(
+                cells.sum(weight, Backend::new(kernel).unwrap(), memory, &stop).unwrap(),
+                expected
+            );
         }
     }
 }
@@ -80,9 +141,10 @@ fn the_weights_cover_every_choice_of_lines_once_at_every_size() {
 #[test]
 fn the_units_of_a_plan_hold_each_needed_cell_once() {
     for (n, ranking) in (0..=27).flat_map(|n| [(n, Ranking::Ascending), (n, Ranking::Descending)]) {
-        let plan = Plan::new(n, ranking);
+        let (families, units) = plan::plan(n, ranking);
         let (mut covered, mut tiles) = (0, std::collections::HashSet::new());
-        for (class, tile) in (0..plan.units()).map(|unit| plan.unit(unit)) {
+        for Unit { family, tile, .. } in (0..units.len()).map(|unit| units.get(unit)) {
+            let class = &families[family].1;
             assert!(tile.cells() > 0 && tile.p.len() <= 256 && tile.q.len() <= 256);
             assert!(tiles.insert((
                 class.light_queens,
@@ -114,10 +176,11 @@ fn the_units_of_a_plan_hold_each_needed_cell_once() {
 fn the_units_of_journal_format_1_stay_where_they_are() {
     let mut hasher = crc32fast::Hasher::new();
     for (n, ranking) in (0..=32).flat_map(|n| [(n, Ranking::Ascending), (n, Ranking::Descending)]) {
-        let plan = Plan::new(n, ranking);
-        hasher.update(&plan.units().to_le_bytes());
-        for unit in (0..plan.units()).step_by(plan.units().div_ceil(1000).max(1) as usize) {
-            let (class, Tile { u, v, p, q }) = plan.unit(unit);
+        let (families, units) = plan::plan(n, ranking);
+        hasher.update(&units.len().to_le_bytes());
+        for unit in (0..units.len()).step_by(units.len().div_ceil(1000).max(1) as usize) {
+            let Unit { family, tile: Tile { u, v, p, q }, .. } = units.get(unit);
+            let class = &families[family].1;
             let ends = [(&class.u, u), (&class.odd, v), (&class.even, p), (&class.odd, q)];
             for set in
                 ends.into_iter().flat_map(|(sets, ranks)| [sets[ranks.start], sets[ranks.end - 1]])

@@ -1,9 +1,25 @@
-//! A box of cells within one class.
+//! Cells, and boxes of them, by the ranks of their sets in a family's lists.
 
-use super::colour::Colour;
 use std::ops::Range;
 
-/// Ranks of the even rows `u`, odd rows `v`, even columns `p` and odd columns `q`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Colour {
+    Light,
+    Dark,
+}
+
+pub(super) const COLOURS: [Colour; 2] = [Colour::Light, Colour::Dark];
+
+/// The rows `u` and `v`, and the columns `p` and `q`, that hold the light queens.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    pub u: usize,
+    pub v: usize,
+    pub p: usize,
+    pub q: usize,
+}
+
+/// A box of cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Tile {
     pub u: Range<usize>,

@@ -1,4 +1,14 @@
 //! The leaves of a tree: stacks of lanes, transposed into a vector for each resource.
+//!
+//! ```text
+//!               stack 0  1  2 ... 255        a block of stacks of two, with AVX2
+//! groups              7  7  9 ...            16 bits each, so 16 vectors
+//! present   level 0   1  1  1 ...
+//!           level 1   1  0  1 ...            stack 1 has only one lane
+//! free[0]   level 0   1  0  1 ...            stack 1's lane takes resource 0
+//!           level 1   0  0  1 ...
+//! free[1]   ...
+//! ```
 
 use super::lanes::NO_LANE;
 use crate::simd::Simd;

@@ -1,4 +1,12 @@
 //! Vertical counters: bit `i` of plane `k` is bit `k` of count `i`.
+//!
+//! ```text
+//! count      5  0  3  12 ...
+//! plane 0    1  0  1  0        a vector each, so one adder serves every stack of a block
+//! plane 1    0  0  1  0
+//! plane 2    1  0  0  1
+//! plane 3    0  0  0  1
+//! ```
 
 use crate::simd::Simd;
 

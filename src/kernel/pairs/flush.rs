@@ -2,6 +2,13 @@
 //!
 //! A plane has a vector for each group and a bit for each stack. The table has a row for each stack
 //! and a byte for each group. So the planes' bytes are transposed, and their bits then spread out.
+//!
+//! ```text
+//! a plane                    transposed                      spread, with the other three planes
+//!          stacks 0..8 8..16              group 0 1 2 ...             group 0 1 2 ...
+//! group 0       [byte] [byte]   stacks 0..8  [byte] ...       stack 0  [count] ...  -> its row
+//! group 1       [byte] [byte]   stacks 8..16 [byte] ...       stack 1  [count] ...  -> its row
+//! ```
 
 use super::counters::PLANES;
 use super::table::Table;

@@ -44,6 +44,10 @@ impl<S: Simd> Hits<S> {
         }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.lanes) + 2 * size_of_val(&*self.words) + size_of_val(&self.cells[..])
+    }
+
     #[inline(always)]
     pub(super) fn tally<const PAIRS: usize>(
         &mut self,

@@ -34,6 +34,17 @@ impl<S: Simd> Lanes<S> {
         self.group_count = self.group_count.max(usize::from(group) + 1);
     }
 
+    /// Once there are many lanes, takes room for about `most` in one step. Pages cost nothing
+    /// until they are used, whereas each outgrown list would stay with the allocator.
+    pub(crate) fn expect(&mut self, most: usize) {
+        const MANY: usize = 1 << 16;
+        if self.groups.len() > MANY && self.groups.capacity() < most {
+            let room = most + most / 8;
+            self.sets.reserve(room);
+            self.groups.reserve_exact(room - self.groups.len());
+        }
+    }
+
     pub(crate) fn as_slice(&self) -> &[u64] {
         self.sets.as_slice()
     }
@@ -44,7 +55,7 @@ impl<S: Simd> Lanes<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.sets.bytes() + self.groups.capacity() * size_of::<u16>()
+        self.sets.bytes() / size_of::<u64>() * (size_of::<u64>() + size_of::<u16>())
     }
 
     /// All the lanes, with each group padded to whole stacks.

@@ -1,4 +1,11 @@
 //! Turning a query into the lanes of one block that it does not clash with.
+//!
+//! ```text
+//! query     | group |  pair 2  |  pair 1  |  pair 0  |      two choices in each pair
+//!                        |          |          |
+//! tables             table 2    table 1    table 0          an entry: the lanes that both spare
+//!                        `--- AND --+-- AND ---'            the lanes that the query spares
+//! ```
 
 use super::blocks::Block;
 use super::query::{Choice, FIRST_PAIR_VALUES, MAX_PAIRS, Menu, fields_of, pair_of};
@@ -23,6 +30,10 @@ pub(super) struct Lookup<S: Simd> {
 impl<S: Simd> Lookup<S> {
     pub(super) fn new(simd: S) -> Self {
         Lookup { simd, tables: bytemuck::zeroed_vec(ENTRIES * MAX_HEIGHT) }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.tables[..])
     }
 
     /// Fills the entries that a query can reach once it has passed `cuts`.

@@ -49,7 +49,8 @@ impl<S: Simd> Matcher<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.survivors.iter().map(WordList::bytes).sum()
+        let queries: usize = self.survivors.iter().map(WordList::bytes).sum();
+        queries + self.lookup.bytes() + self.hits.bytes()
     }
 
     /// Adds every disjoint pair of a lane and a query to `table`, and forgets the queries.

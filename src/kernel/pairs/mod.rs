@@ -30,8 +30,8 @@ mod word_list;
 
 pub(crate) use lanes::Lanes;
 pub(crate) use matcher::Matcher;
-pub(crate) use query::{MAX_QUERY_GROUPS, Menu, group_bits};
-pub(crate) use table::Table;
+pub(crate) use query::{MAX_QUERY_GROUPS, MAX_SLOTS, Menu, group_bits};
+pub(crate) use table::{MAX_LANE_GROUPS, Table};
 pub(crate) use tally::Tally;
 pub(crate) use tree::Tree;
 pub(crate) use word_list::WordList;

@@ -12,6 +12,7 @@
 
 pub(crate) const MAX_QUERY_GROUPS: usize = 256;
 pub(super) const MAX_PAIRS: usize = 6;
+pub(crate) const MAX_SLOTS: usize = 2 * MAX_PAIRS;
 const MAX_CHOICES: usize = 32;
 pub(super) const FIRST_PAIR_VALUES: usize = 512;
 /// This makes the first pair a byte offset into a table of 256-bit vectors.
@@ -80,7 +81,7 @@ pub(crate) struct Menu {
 impl Menu {
     /// A menu with no choices yet.
     pub(crate) fn new(slots: usize) -> Self {
-        assert!(slots <= 2 * MAX_PAIRS);
+        assert!(slots <= MAX_SLOTS);
         let (fields, probes) = ([[Choice::default(); _]; _], [Probe::default(); _]);
         Menu { slots, lens: [0; _], fields, probes, probed: [[0; _]; _] }
     }

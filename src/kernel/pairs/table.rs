@@ -2,11 +2,28 @@
 //!
 //! A cell is a byte that stays below 128, which keeps the table in cache. When one reaches 128,
 //! its whole vector is moved into 64-bit cells. So the table is exact whatever it holds.
+//!
+//! A *stripe* is the columns that one vector holds, and a *band* the stripes that are tallied
+//! together. A band lies in one piece, so that a flush stays within it. With AVX2:
+//!
+//! ```text
+//!                  band 0: columns 0..128        band 1: columns 128..256
+//!                 stripe 0   1     2     3      stripe 4   5     6     7
+//!                 +-----+-----+-----+-----+     +-----+-----+-----+-----+
+//! layer 0  row 0  |  0  |  1  |  2  |  3  |     | 4R  | ... |     |     |   a box is a vector
+//!          row 1  |  4  |  5  |  6  |  7  |     |     |     |     |     |   of 32 cells, with its
+//!          ...    :  rows up to a whole stripe  :     :     :     :     :   index in `narrow`;
+//! layer 1  row 0  |     |     |  *  |     |     |     |     |     |     |   R is all layers' rows
+//!                 +-----+-----+--|--+-----+     +-----+-----+-----+-----+
+//!                                `-- wide.ends[index] --> 32 words of wide.cells, to be added
+//! ```
 
 use crate::simd::{CACHE_LINE, prefetch_address};
 use crate::simd::{Simd, unroll, words};
 use std::cell::Cell;
 use std::ops::Range;
+
+pub(crate) const MAX_LANE_GROUPS: usize = 1 << u16::BITS;
 
 pub(crate) struct Table<S: Simd> {
     simd: S,
@@ -15,6 +32,8 @@ pub(crate) struct Table<S: Simd> {
     stripes: usize,
     /// Rows in all layers together.
     rows: usize,
+    /// The band that query group 0 adds to.
+    first_band: usize,
     /// By band, row and stripe.
     narrow: Vec<S::Vector>,
     wide: Wide,
@@ -29,15 +48,20 @@ struct Wide {
 }
 
 impl Wide {
+    /// A vector's wide cells, which are made if it has none.
     #[inline(always)]
-    fn absorb<S: Simd>(&mut self, simd: S, vector: usize, narrow: &mut S::Vector) {
-        let bytes = std::mem::replace(narrow, simd.zero());
+    fn entry<S: Simd>(&mut self, vector: usize) -> &mut [u64] {
         if self.ends[vector] == 0 {
             self.cells.resize(self.cells.len() + S::BYTES, 0);
             self.ends[vector] = self.cells.len() as u32;
         }
-        let cells = &mut self.cells[self.ends[vector] as usize - S::BYTES..][..S::BYTES];
-        for (cell, &byte) in cells.iter_mut().zip(bytemuck::bytes_of(&bytes)) {
+        &mut self.cells[self.ends[vector] as usize - S::BYTES..][..S::BYTES]
+    }
+
+    #[inline(always)]
+    fn absorb<S: Simd>(&mut self, simd: S, vector: usize, narrow: &mut S::Vector) {
+        let bytes = std::mem::replace(narrow, simd.zero());
+        for (cell, &byte) in self.entry::<S>(vector).iter_mut().zip(bytemuck::bytes_of(&bytes)) {
             *cell += u64::from(byte);
         }
     }
@@ -51,7 +75,8 @@ impl Wide {
 
 impl<S: Simd> Table<S> {
     pub(crate) fn new(simd: S) -> Self {
-        Table { simd, layer_rows: 0, stripes: 0, rows: 0, narrow: vec![], wide: Wide::default() }
+        let (narrow, wide) = (Vec::new(), Wide::default());
+        Table { simd, layer_rows: 0, stripes: 0, rows: 0, first_band: 0, narrow, wide }
     }
 
     /// The lane group that is row `row` of layer `layer`, when each layer has `rows` rows.
@@ -60,16 +85,65 @@ impl<S: Simd> Table<S> {
         u16::try_from(group).expect("tiles are cut to fit 16-bit lane groups")
     }
 
+    /// The rows and columns that a layer takes room for.
+    pub(crate) fn padded(rows: usize, columns: usize) -> [usize; 2] {
+        [rows.next_multiple_of(S::BYTES), columns.next_multiple_of(S::BAND)]
+    }
+
     /// Becomes `layers` tables of zeros, one above the other.
     pub(crate) fn reset(&mut self, layers: usize, rows: usize, columns: usize) {
         self.layer_rows = rows.next_multiple_of(S::BYTES);
         self.stripes = columns.div_ceil(S::BYTES);
         self.rows = layers * self.layer_rows;
-        self.narrow.resize(self.stripes.next_multiple_of(S::STRIPES) * self.rows, self.simd.zero());
+        self.zero();
+    }
+
+    fn zero(&mut self) {
+        let vectors = self.stripes.next_multiple_of(S::STRIPES) * self.rows;
+        self.first_band = 0;
+        self.narrow.reserve_exact(vectors.saturating_sub(self.narrow.len()));
+        self.narrow.resize(vectors, self.simd.zero());
         bytemuck::fill_zeroes(&mut self.narrow);
         self.wide.ends.clear();
         self.wide.ends.resize(self.narrow.len(), 0);
         self.wide.cells.clear();
+    }
+
+    /// Sends query group 0 to this column, a multiple of 256, and the others to those after it.
+    pub(crate) fn set_first_column(&mut self, column: usize) {
+        self.first_band = column / S::BAND;
+    }
+
+    /// Becomes a table in which each layer is the sum of `depth` layers of `parts`.
+    pub(crate) fn set_to_sums(&mut self, parts: &Self, depth: usize) {
+        (self.layer_rows, self.stripes) = (parts.layer_rows, parts.stripes);
+        self.rows = parts.rows / depth;
+        self.zero();
+        // Band after band, both tables are runs of one layer's vectors.
+        let (simd, run) = (self.simd, self.layer_rows * S::STRIPES);
+        let target = |vector: usize| vector / run / depth * run + vector % run;
+        simd.run(
+            #[inline(always)]
+            || {
+                for (i, terms) in parts.narrow.chunks_exact(run).enumerate() {
+                    let first = target(i * run);
+                    for ((vector, sum), &term) in
+                        (first..).zip(&mut self.narrow[first..]).zip(terms)
+                    {
+                        *sum = simd.add(*sum, term);
+                        if simd.has_high_byte(*sum) {
+                            self.wide.absorb(simd, vector, sum);
+                        }
+                    }
+                }
+            },
+        );
+        for vector in 0..if parts.wide.cells.is_empty() { 0 } else { parts.narrow.len() } {
+            if let Some(terms) = parts.wide.get::<S>(vector) {
+                let sums = self.wide.entry::<S>(target(vector));
+                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+            }
+        }
     }
 
     #[inline(always)]
@@ -92,7 +166,7 @@ impl<S: Simd> Table<S> {
 
     #[inline(always)]
     pub(super) fn band(&mut self, band: usize) -> Band<'_, S> {
-        let len = self.rows * S::STRIPES;
+        let (band, len) = (self.first_band + band, self.rows * S::STRIPES);
         let narrow = &mut self.narrow[band * len..][..len];
         Band { simd: self.simd, narrow, first_vector: band * len, wide: &mut self.wide }
     }
@@ -102,18 +176,19 @@ impl<S: Simd> Table<S> {
     pub(crate) fn set_wide(&mut self, row: usize, column: usize, value: u64) {
         let vector = self.vector_at(0, row, column / S::BYTES);
         self.wide.absorb(self.simd, vector, &mut self.narrow[vector]);
-        self.wide.cells[self.wide.ends[vector] as usize - S::BYTES + column % S::BYTES] = value;
+        self.wide.entry::<S>(vector)[column % S::BYTES] = value;
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.narrow.capacity() * S::BYTES + self.wide.cells.capacity() * size_of::<u64>()
+        let Wide { ends, cells } = &self.wide;
+        self.narrow.capacity() * S::BYTES + 4 * ends.capacity() + 8 * cells.capacity()
     }
 
     /// The position of a cell, for [`Self::add_to_cells`].
     #[inline(always)]
     pub(super) fn locate(&self, lane_group: u16, query_group: u8) -> u32 {
         let column = usize::from(query_group);
-        let first_row = column / S::BAND * self.rows;
+        let first_row = (self.first_band + column / S::BAND) * self.rows;
         (first_row * S::BAND + column % S::BAND) as u32 + Self::row_offset(lane_group)
     }
 
@@ -169,11 +244,13 @@ impl<S: Simd> Table<S> {
         }
     }
 
-    /// Within one layer, sets `sums[i]` to the sum of `self[i][j] * other[j][i]` for `j` in `columns`.
+    /// Within a layer of each table, sets `sums[i]` to the sum of `self[i][j] * other[j][i]` for
+    /// `j` in `columns`.
     pub(crate) fn multiply_rows(
         &self,
-        other: &Self,
         layer: usize,
+        other: &Self,
+        other_layer: usize,
         columns: Range<usize>,
         sums: &mut [u128],
     ) {
@@ -185,14 +262,14 @@ impl<S: Simd> Table<S> {
         }
         self.simd.run(
             #[inline(always)]
-            || self.multiply_bytes(other, layer, &columns, sums),
+            || self.multiply_bytes(layer, other, other_layer, &columns, sums),
         );
         // (byte + wide) * (byte' + wide') = byte * byte' + wide * (byte' + wide') + byte * wide'
         let rows = 0..sums.len();
         self.for_each_wide(layer, &rows, &columns, |i, j, wide| {
-            sums[i] += u128::from(wide) * u128::from(other.cell(layer, j, i));
+            sums[i] += u128::from(wide) * u128::from(other.cell(other_layer, j, i));
         });
-        other.for_each_wide(layer, &columns, &rows, |j, i, wide| {
+        other.for_each_wide(other_layer, &columns, &rows, |j, i, wide| {
             sums[i] += u128::from(wide) * u128::from(self.byte(layer, i, j));
         });
     }
@@ -200,8 +277,9 @@ impl<S: Simd> Table<S> {
     #[inline(always)]
     fn multiply_bytes(
         &self,
-        other: &Self,
         layer: usize,
+        other: &Self,
+        other_layer: usize,
         columns: &Range<usize>,
         sums: &mut [u128],
     ) {
@@ -212,7 +290,7 @@ impl<S: Simd> Table<S> {
             for (stripe, offsets) in stripes::<S>(columns) {
                 let mut wanted = simd.zero();
                 bytemuck::bytes_of_mut(&mut wanted)[offsets].fill(u8::MAX);
-                let square = other.vector_at(layer, stripe * S::BYTES, first_row / S::BYTES);
+                let square = other.vector_at(other_layer, stripe * S::BYTES, first_row / S::BYTES);
                 let theirs = simd.transpose(&other.narrow[square..], S::STRIPES, chunk);
                 let ours =
                     &self.narrow[self.vector_at(layer, first_row, stripe)..][..15 * S::STRIPES + 1];

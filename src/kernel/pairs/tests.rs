@@ -182,7 +182,7 @@ fn a_cell_and_a_product_outgrow_32_and_64_bits() {
                 table.add_to_cells(&[0], 127);
             }
             let (cell, mut sums) = (u64::from(u32::MAX) + 381, [0]);
-            table.multiply_rows(&table, 0, 0..1, &mut sums);
+            table.multiply_rows(0, &table, 0, 0..1, &mut sums);
             assert_eq!((table.cell(0, 0, 0), sums[0]), (cell, u128::from(cell).pow(2)));
         }
     }
@@ -201,7 +201,7 @@ fn rows_multiply_as_plain_sums_do() {
             let (right, b) = tables(simd, Case { rows: 130, columns: 70, ..case }, Tally::Twos, 2);
             for columns in [0..130, 0..0, 31..65, 64..128, 129..130] {
                 let mut sums = vec![1; 70];
-                left.multiply_rows(&right, 0, columns.clone(), &mut sums);
+                left.multiply_rows(0, &right, 0, columns.clone(), &mut sums);
                 let plain = |i: usize| columns.clone().map(|j| u128::from(a[i][j] * b[j][i])).sum();
                 assert_eq!(sums, (0..70).map(plain).collect::<Vec<u128>>());
             }

@@ -2,6 +2,15 @@
 //!
 //! Every lane under a cut takes the cut's resource, so a query that takes it too can skip them
 //! all. The more lanes a tree holds, the more cuts lie above each block.
+//!
+//! ```text
+//! step  depth                          its lanes take    the queries that reach it spare
+//!   0     0    cut 12, until step 4
+//!   1     1      cut 30, until step 3
+//!   2     2        block               12 and 30         12 and 30
+//!   3     1      block                 12                12
+//!   4     0    block                   anything          anything
+//! ```
 
 use super::blocks::{BlockAt, Blocks};
 use super::lanes::{Lanes, Pile, Users, users};
@@ -71,7 +80,7 @@ impl<S: Simd> Tree<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.blocks.bytes()
+        self.blocks.bytes() + self.steps.capacity() * size_of::<Step>()
     }
 
     pub(super) fn steps(&self) -> &[Step] {

@@ -23,6 +23,11 @@ impl<S: Simd> WordList<S> {
         self.storage.len() * S::BYTES
     }
 
+    /// Takes room for this many words in all, without touching it.
+    pub(super) fn reserve(&mut self, words: usize) {
+        self.storage.reserve_exact((words / S::WORDS).saturating_sub(self.storage.len()));
+    }
+
     pub(crate) fn clear(&mut self) {
         self.len = 0;
     }

@@ -1,72 +1,104 @@
-use super::super::plan::Plan;
+use super::super::check::{check_cell, plain_counts};
+use super::super::limits::Limits;
+use super::super::plan::{family, plan};
 use super::*;
-use crate::engine::split::class::Ranking;
+use crate::engine::split::class::{Class, Ranking};
+use crate::error::Error;
 use crate::simd::WithSimd;
 use crate::simd::tests::on_every_kernel;
-use crate::work::scramble;
+use crate::work::THREAD_MEMORY;
 
-/// A few cells of one class, from ranks that `seed` picks.
-fn small_tile(class: &Class, seed: u64) -> Tile {
+fn roomy_tables<'a, S: Simd>(simd: S, n: usize) -> Tables<'a, S> {
+    Tables::new(simd, n, Limits::new(n, THREAD_MEMORY))
+}
+
+/// A few cells of one family, from ranks that `seed` picks.
+fn small_tile(family: &Family, seed: u64) -> Tile {
     let two_below = |end: usize, salt: u64| {
-        let start = scramble(seed * 4 + salt) as usize % end;
+        let start = pick(seed, salt, end);
         start..end.min(start + 2)
     };
-    let u = two_below(class.u.len(), 0).start;
-    let (evens, odds) = (class.even_ties(u).end, class.odd_ties(u).end);
-    let v = two_below(odds, 1).start;
-    Tile { u: u..u + 1, v: v..v + 1, p: two_below(evens, 2), q: two_below(odds, 3) }
+    let u = two_below(family.u.len(), 0).start;
+    let (ends, v) = (family.ends[u], two_below(family.ends[u].v, 1).start);
+    Tile { u: u..u + 1, v: v..v + 1, p: two_below(ends.p, 2), q: two_below(ends.q, 3) }
 }
 
 #[test]
 fn table_cells_match_a_plain_backtracker_at_every_size() {
     #[derive(Clone, Copy)]
-    struct Cells(usize);
-    impl WithSimd for Cells {
+    struct Cells<'a>(usize, &'a [Family]);
+    impl WithSimd for Cells<'_> {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
-            let (n, stop, mut placements) = (self.0, Stop::default(), 0);
-            let mut counter = TileCounter::new(simd, n, lane_limit(n));
-            for class in Class::all(n, Ranking::Ascending) {
-                // The plain backtracker needs seconds for a cell of a more crowded colour.
-                if class.light_queens.max(n - class.light_queens) > 20 {
-                    continue;
-                }
-                let tile = small_tile(&class, n as u64);
-                assert!(counter.plant(&class, &tile, &stop).unwrap().is_none());
-                counter.sum_layers(&class, &tile, tile.v.start, &stop).unwrap();
-                for (p, q) in tile.p.clone().flat_map(|p| tile.q.clone().map(move |q| (p, q))) {
-                    let cell = Cell { u: tile.u.start, v: tile.v.start, p, q };
-                    counter.check_cell(&class, &tile, cell, &stop).unwrap();
-                    placements += counter.counts(&tile, cell).iter().sum::<u64>();
+            let (Cells(n, families), stop, mut placements) = (self, Stop::default(), 0);
+            let mut tables = roomy_tables(simd, n);
+            for family in families {
+                let tile = small_tile(family, n as u64);
+                assert!(tables.plant(family, &tile, &stop).unwrap().is_none());
+                tables.fill(family, &tile, tile.v.start, &stop).unwrap();
+                for cell in family.cells(&tile) {
+                    check_cell(&tables, family, &tile, cell, &stop).unwrap();
+                    placements += tables.counts(&tile, cell).iter().sum::<u64>();
                 }
             }
             assert!(placements > 0 || n < 8, "every cell at n = {n} was zero");
         }
     }
     for n in 0..=32 {
-        on_every_kernel(Cells(n));
+        // The plain backtracker needs seconds for a cell of a more crowded colour.
+        let is_quick = |class: &&Class| class.light_queens.max(n - class.light_queens) <= 20;
+        let families: Vec<Family> =
+            Class::all(n, Ranking::Ascending).iter().filter(is_quick).map(family).collect();
+        on_every_kernel(Cells(n, &families));
     }
 }
 
 #[test]
-fn a_wrong_cell_fails_the_spot_check() {
+fn a_damaged_tree_of_either_colour_fails_the_count() {
     #[derive(Clone, Copy)]
-    struct Corrupt;
-    impl WithSimd for Corrupt {
+    struct Damage(usize);
+    impl WithSimd for Damage {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
-            let class = Class::all(14, Ranking::Ascending).pop().unwrap();
-            let (tile, mut counter) =
-                (small_tile(&class, 1), TileCounter::new(simd, 14, lane_limit(14)));
-            counter.count(&class, &tile, &Stop::default()).unwrap();
-            counter.light.table.set_wide(0, 0, 1000);
-            counter.dark.table.set_wide(0, 0, 1000);
-            let outcome =
-                counter.spot_check(&class, &tile, tile.u.start, tile.v.start, &Stop::default());
+            let (n, stop) = (20, Stop::default());
+            let (family, weights) = &plan(n, Ranking::Ascending).0.pop().unwrap();
+            let tile = Tile { u: 50..52, v: 0..4, p: 0..20, q: 0..20 };
+            let (task, mut sum) = (Task { family, weights, seed: 1 }, [0]);
+            let (mut tables, mut other) = (roomy_tables(simd, n), roomy_tables(simd, n));
+            task.count(&mut tables, &tile, &mut sum, &stop).unwrap();
+            other.plant(family, &Tile { u: 40..42, ..tile.clone() }, &stop).unwrap();
+            std::mem::swap(&mut tables.trees[self.0], &mut other.trees[self.0]);
+
+            let outcome = task.count(&mut tables, &tile, &mut sum, &stop);
             assert!(matches!(outcome, Err(Halt::Failed(Error::CheckFailed(_)))));
+
+            // Other units check other cells.
+            let failure =
+                |seed| Task { seed, ..task }.count(&mut tables, &tile, &mut sum, &stop).err();
+            let failures = (0..20).filter_map(failure).map(|failure| format!("{failure:?}"));
+            assert!(failures.collect::<std::collections::HashSet<_>>().len() > 10);
         }
     }
-    on_every_kernel(Corrupt);
+    on_every_kernel(Damage(0));
+    on_every_kernel(Damage(1));
+}
+
+#[test]
+fn a_tree_that_has_lost_its_lanes_fails_the_count() {
+    let (n, stop, simd) = (20, Stop::default(), crate::simd::Backend::Portable);
+    struct Lose<'a>(&'a (Family, Class), &'a Stop);
+    impl WithSimd for Lose<'_> {
+        type Output = Result<(), Halt>;
+        fn with<S: Simd>(self, simd: S) -> Self::Output {
+            let Lose((family, weights), stop) = self;
+            let tile = Tile { u: 50..52, v: 0..4, p: 0..20, q: 0..20 };
+            let mut tables = roomy_tables(simd, family.squares.n);
+            tables.planted = Some((family, Tile { v: 0..0, ..tile.clone() }));
+            Task { family, weights, seed: 1 }.count(&mut tables, &tile, &mut [0], stop)
+        }
+    }
+    let outcome = simd.dispatch(Lose(&plan(n, Ranking::Ascending).0.pop().unwrap(), &stop));
+    assert!(matches!(outcome, Err(Halt::Failed(Error::CheckFailed(_)))));
 }
 
 #[test]
@@ -77,7 +109,8 @@ fn trees_are_kept_only_for_a_tile_that_differs_in_nothing_but_v() {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
             let (n, stop) = (15, Stop::default());
-            let mut counter = TileCounter::new(simd, n, lane_limit(n));
+            let (families, _) = plan(n, Ranking::Ascending);
+            let mut tables = roomy_tables(simd, n);
             let first = Tile { u: 8..10, v: 0..3, p: 0..4, q: 0..6 };
             let others = [
                 Tile { v: 3..6, ..first.clone() },
@@ -85,46 +118,20 @@ fn trees_are_kept_only_for_a_tile_that_differs_in_nothing_but_v() {
                 Tile { p: 4..8, ..first.clone() },
                 Tile { q: 6..12, ..first.clone() },
             ];
-            for class in Class::all(n, Ranking::Ascending).iter().filter(|class| class.u.len() > 12)
-            {
+            for (family, weights) in families.iter().filter(|(family, _)| family.u.len() > 12) {
                 for tile in others.iter().flat_map(|other| [&first, other, &first]) {
-                    let mut expected = 0;
-                    for (u, v) in tile.u.clone().flat_map(|u| tile.v.clone().map(move |v| (u, v))) {
-                        for (p, q) in
-                            tile.p.clone().flat_map(|p| tile.q.clone().map(move |q| (p, q)))
-                        {
-                            let rows = [class.u[u].set, class.odd[v].set];
-                            let [light, dark] =
-                                count_cell(n, rows, [class.even[p].set, class.odd[q].set], &stop);
-                            expected += u128::from(light * dark * u64::from(class.weight(u, p, 0)));
-                        }
-                    }
-                    assert_eq!(counter.count(class, tile, &stop).unwrap(), expected);
+                    let term = |cell| {
+                        let [light, dark] = plain_counts(family, cell, &stop);
+                        u128::from(light * dark * u64::from(weights.of_cell(family, cell)))
+                    };
+                    let mut sum = [0];
+                    Task { family, weights, seed: 0 }
+                        .count(&mut tables, tile, &mut sum, &stop)
+                        .unwrap();
+                    assert_eq!(sum, [family.cells(tile).map(term).sum()]);
                 }
             }
         }
     }
     on_every_kernel(Reuse);
-}
-
-#[test]
-fn tiles_that_are_halved_to_fit_memory_give_the_same_total() {
-    #[derive(Clone, Copy)]
-    struct Limit(usize);
-    impl WithSimd for Limit {
-        type Output = ();
-        fn with<S: Simd>(self, simd: S) {
-            for (n, expected) in [(11, 2680), (12, 14_200)] {
-                let (plan, mut counter) =
-                    (Plan::new(n, Ranking::Ascending), TileCounter::new(simd, n, self.0));
-                let units = (0..plan.units()).map(|unit| plan.unit(unit));
-                let sixths: u128 = units
-                    .map(|(class, tile)| counter.count(class, &tile, &Stop::default()).unwrap())
-                    .sum();
-                assert_eq!(sixths, 6 * expected);
-            }
-        }
-    }
-    on_every_kernel(Limit(0));
-    on_every_kernel(Limit(40));
 }

@@ -1,6 +1,7 @@
 //! The textbook solver: one queen a row, and three arrays that say which lines are taken.
 //! It is the oracle for the other engines, so it stays obvious.
 
+use super::Breakdown;
 use crate::board::Board;
 use crate::work::{Halt, Job, Stop, Worker};
 
@@ -71,6 +72,19 @@ impl Solver {
         None
     }
 
+    /// Counts the solutions that are left.
+    pub(crate) fn count(mut self, breakdown: Breakdown, stop: &Stop) -> Result<Vec<u128>, Halt> {
+        let (n, mut counts) = (self.n, vec![0; breakdown.width(self.n)]);
+        while let Some(columns) = self.next_solution(|| stop.is_set()) {
+            match breakdown {
+                Breakdown::Total => counts[0] += 1,
+                Breakdown::FirstRow => counts[columns[0]] += 1,
+                Breakdown::Square => (0..n).for_each(|row| counts[row * n + columns[row]] += 1),
+            }
+        }
+        stop.check().map(|()| counts)
+    }
+
     fn is_free(&self, row: usize, column: usize) -> bool {
         !self.column_taken[column]
             && !self.rising_taken[row + column]
@@ -85,27 +99,49 @@ impl Solver {
 }
 
 /// Counting as a job, with a unit for each column of the first row so that progress shows.
-pub(crate) struct Reference(pub Solver);
+#[derive(Clone)]
+pub(crate) struct Reference {
+    solver: Solver,
+    breakdown: Breakdown,
+}
+
+impl Reference {
+    pub(crate) fn new(board: &Board, breakdown: Breakdown) -> Self {
+        Reference { solver: Solver::new(board), breakdown }
+    }
+}
 
 impl Job for Reference {
     fn units(&self) -> u64 {
-        self.0.candidates.first().map_or(1, Vec::len) as u64
+        self.solver.candidates.first().map_or(1, Vec::len) as u64
+    }
+
+    fn width(&self) -> usize {
+        self.breakdown.width(self.solver.n)
     }
 
     fn nominal_seconds(&self, _unit: u64) -> f64 {
-        super::search_nodes(self.0.n) * 60e-9 / self.units() as f64
+        super::search_nodes(self.solver.n) * 60e-9 / self.units() as f64
     }
 
     fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
-        Box::new(|unit: u64, stop: &Stop| -> Result<u128, Halt> {
-            let (mut solver, mut count) = (self.0.clone(), 0);
-            if let Some(first_row) = solver.candidates.first_mut() {
-                *first_row = vec![first_row[unit as usize]];
-            }
-            while solver.next_solution(|| stop.is_set()).is_some() {
-                count += 1;
-            }
-            stop.check().map(|()| count)
-        })
+        Box::new(self.clone())
     }
 }
+
+impl Worker for Reference {
+    fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt> {
+        Ok(self.subtotals(unit, stop)?.iter().sum())
+    }
+
+    fn subtotals(&mut self, unit: u64, stop: &Stop) -> Result<Vec<u128>, Halt> {
+        let mut solver = self.solver.clone();
+        if let Some(first_row) = solver.candidates.first_mut() {
+            *first_row = vec![first_row[unit as usize]];
+        }
+        solver.count(self.breakdown, stop)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

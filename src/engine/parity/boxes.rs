@@ -1,0 +1,110 @@
+//! Any box of an empty board's cells, with any weights: for checking another engine's units.
+
+use super::family::{Ends, Family};
+use super::limits::Limits;
+use super::squares::Squares;
+use super::sum::{Sum, Task, Weights};
+use super::tables::Tables;
+use super::tile::{Cell, Tile};
+use crate::engine::split::lines::EVEN;
+use crate::simd::{Backend, Simd, WithSimd};
+use crate::work::{Halt, Stop};
+
+/// The cells with one `u`, and any `v`, `p` and `q` from these lists. They are folded if n is.
+/// The sets must have the sizes of one class, or of its mirror image.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CellBox<'a> {
+    pub n: usize,
+    pub u: u16,
+    pub v: &'a [u16],
+    pub p: &'a [u16],
+    pub q: &'a [u16],
+}
+
+impl CellBox<'_> {
+    /// The sum of `weight(v, p, q) * light * dark`, with `weight` given indices into the lists.
+    /// It spot-checks itself. Work is saved where whole ranges of `p` and `q` weigh nothing.
+    pub(crate) fn sum(
+        self,
+        weight: impl Fn(usize, usize, usize) -> u32 + Sync,
+        backend: Backend,
+        memory: usize,
+        stop: &Stop,
+    ) -> Result<u128, Halt> {
+        let ends = Ends { v: self.v.len(), p: self.p.len(), q: self.q.len() };
+        let family = Family {
+            squares: Squares::empty(self.n),
+            lane_parity: EVEN,
+            u: vec![self.u],
+            v: self.v.to_vec(),
+            p: self.p.to_vec(),
+            q: self.q.to_vec(),
+            ends: vec![ends],
+            tags: Vec::new(),
+        };
+        let task = Task { family: &family, weights: &ByIndex(&weight), seed: self.u.into() };
+        backend.dispatch(Whole { task, limits: Limits::new(self.n, memory), stop })
+    }
+}
+
+struct Whole<'a> {
+    task: Task<'a, ByIndex<'a>>,
+    limits: Limits,
+    stop: &'a Stop,
+}
+
+impl WithSimd for Whole<'_> {
+    type Output = Result<u128, Halt>;
+
+    fn with<S: Simd>(self, simd: S) -> Self::Output {
+        let (family, mut sum) = (self.task.family, [0]);
+        let tile =
+            Tile { u: 0..1, v: 0..family.v.len(), p: 0..family.p.len(), q: 0..family.q.len() };
+        let mut tables = Tables::new(simd, family.squares.n, self.limits);
+        self.task.count(&mut tables, &tile, &mut sum, self.stop)?;
+        Ok(sum[0])
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ByIndex<'a>(&'a (dyn Fn(usize, usize, usize) -> u32 + Sync));
+
+impl Weights for ByIndex<'_> {
+    fn of_cell(&self, _: &Family, Cell { v, p, q, .. }: Cell) -> u32 {
+        self.0(v, p, q)
+    }
+
+    fn start_sum<'a>(&'a self, _: &'a Family, tile: &'a Tile) -> impl Sum + 'a {
+        BoxSum { weight: *self, tile, sum: 0 }
+    }
+}
+
+struct BoxSum<'a> {
+    weight: ByIndex<'a>,
+    tile: &'a Tile,
+    sum: u128,
+}
+
+impl Sum for BoxSum<'_> {
+    fn needs(&self, v: usize) -> bool {
+        self.tile.p.clone().any(|p| self.tile.q.clone().any(|q| self.weight.0(v, p, q) != 0))
+    }
+
+    fn add<S: Simd>(&mut self, tables: &Tables<S>, v: usize) -> bool {
+        let before = self.sum;
+        for p in self.tile.p.clone() {
+            for q in self.tile.q.clone() {
+                let [light, dark] =
+                    tables.counts(self.tile, Cell { u: 0, v, p, q }).map(u128::from);
+                if light * dark != 0 {
+                    self.sum += light * dark * u128::from(self.weight.0(v, p, q));
+                }
+            }
+        }
+        self.sum != before
+    }
+
+    fn finish(self, subtotals: &mut [u128]) {
+        subtotals[0] += self.sum;
+    }
+}

@@ -1,0 +1,126 @@
+//! The spot check: one cell of the tables, counted again by plain backtracking.
+
+use super::family::{Family, Role};
+use super::squares::Squares;
+use super::tables::Tables;
+use super::tile::{COLOURS, Cell, Colour, Tile};
+use crate::engine::split::cell::count_cell;
+use crate::engine::split::lines::members;
+use crate::error::Error;
+use crate::simd::Simd;
+use crate::work::{Halt, Stop, scramble};
+
+/// Checks the first cell where neither count is zero, from one that `seed` picks on.
+pub(super) fn check_a_nonzero_cell<S: Simd>(
+    tables: &Tables<S>,
+    family: &Family,
+    tile: &Tile,
+    v: usize,
+    seed: u64,
+    stop: &Stop,
+) -> Result<(), Halt> {
+    let rotated = |ranks: &std::ops::Range<usize>, salt: u64| {
+        let first = ranks.start + pick(seed, salt, ranks.len());
+        (first..ranks.end).chain(ranks.start..first)
+    };
+    let cell = rotated(&tile.u, 0)
+        .flat_map(|u| rotated(&tile.p, 1).map(move |p| (u, p)))
+        .flat_map(|(u, p)| rotated(&tile.q, 2).map(move |q| Cell { u, v, p, q }))
+        .find(|&cell| !tables.counts(tile, cell).contains(&0));
+    cell.map_or(Ok(()), |cell| check_cell(tables, family, tile, cell, stop))
+}
+
+/// Checks a cell that `seed` picks among those that have lanes. False if none has.
+pub(super) fn check_any_cell<S: Simd>(
+    tables: &Tables<S>,
+    family: &Family,
+    tile: &Tile,
+    v: usize,
+    seed: u64,
+    stop: &Stop,
+) -> Result<bool, Halt> {
+    let u = tile.u.end - 1;
+    let [p, q] = COLOURS.map(|colour| family.lattice(colour, Role::Lanes).needed_ranks(tile, u));
+    if p.is_empty() || q.is_empty() {
+        return Ok(false);
+    }
+    let (p, q) = (p.start + pick(seed, 1, p.len()), q.start + pick(seed, 2, q.len()));
+    check_cell(tables, family, tile, Cell { u, v, p, q }, stop).map(|()| true)
+}
+
+/// A number below `len`. Each `salt` gives another.
+pub(super) fn pick(seed: u64, salt: u64, len: usize) -> usize {
+    (scramble(scramble(seed) ^ salt) % len as u64) as usize
+}
+
+pub(super) fn check_cell<S: Simd>(
+    tables: &Tables<S>,
+    family: &Family,
+    tile: &Tile,
+    cell: Cell,
+    stop: &Stop,
+) -> Result<(), Halt> {
+    let ([rows, columns], squares, n) = (family.sets(cell), &family.squares, family.squares.n);
+    let mut found = tables.counts(tile, cell).to_vec();
+    let mut expected = plain_counts(family, cell, stop).to_vec();
+    for (tag, table) in family.tags.iter().zip(&tables.tagged) {
+        let lanes = family.lattice(tag.colour, Role::Lanes);
+        let (p, q) = (cell.p - tile.p.start, cell.q - tile.q.start);
+        let (rank, row, column) =
+            if tag.colour == Colour::Light { (cell.p, p, q) } else { (cell.q, q, p) };
+        for (layer, member) in members(lanes.columns(rank)).enumerate() {
+            found.push(table.cell((cell.u - tile.u.start) * lanes.queens() + layer, row, column));
+            let queen = 2 * member + lanes.column_parity;
+            let placed =
+                Squares::from_fn(n, |r, c| squares.is_open(r, c) && (r != tag.row || c == queen));
+            expected.push(count_colour(&placed, tag.colour, [rows, columns], stop));
+        }
+    }
+    stop.check()?;
+    if found == expected {
+        return Ok(());
+    }
+    Err(Halt::Failed(Error::CheckFailed(format!(
+        "a spot check failed at n = {n}, rows {rows:?}, columns {columns:?}: the kernel found \
+         {found:?} light and dark placements and plain backtracking {expected:?}; test this \
+         machine's memory, or try another kernel"
+    ))))
+}
+
+/// The light and the dark count of a cell. They mean nothing once `stop` is set.
+pub(super) fn plain_counts(family: &Family, cell: Cell, stop: &Stop) -> [u64; 2] {
+    let ([rows, columns], squares) = (family.sets(cell), &family.squares);
+    if squares.folded {
+        return count_cell(squares.n, rows, columns, stop);
+    }
+    COLOURS.map(|colour| count_colour(squares, colour, [rows, columns], stop))
+}
+
+/// One colour's placements on open squares, given the even and odd light rows and columns.
+fn count_colour(squares: &Squares, colour: Colour, light: [[u16; 2]; 2], stop: &Stop) -> u64 {
+    let [rows, columns] = light.map(|sets| {
+        let is_light = move |line: usize| sets[line % 2] >> (line / 2) & 1 == 1;
+        (0..squares.n).filter(move |&line| is_light(line) == (colour == Colour::Light))
+    });
+    let columns: u32 = columns.map(|column| 1 << column).sum();
+    let of_colour = |row: usize| 0x5555_5555 << ((row + colour as usize) % 2);
+    let rows: Vec<(usize, u32)> =
+        rows.map(|row| (row, squares.row(row) & columns & of_colour(row))).collect();
+    fill_rows(&rows, [0; 3], stop)
+}
+
+/// `taken` has bit `column`, bit `column + row` and bit `column + 31 - row` for each queen so far.
+fn fill_rows(rows: &[(usize, u32)], taken: [u64; 3], stop: &Stop) -> u64 {
+    let Some((&(row, open), below)) = rows.split_first().filter(|_| !stop.is_set()) else {
+        return 1;
+    };
+    let shifts = [0, row, 31 - row];
+    let mut free = (0..3).fold(u64::from(open), |free, i| free & !(taken[i] >> shifts[i]));
+    let mut count = 0;
+    while free != 0 {
+        let queen = free & free.wrapping_neg();
+        free ^= queen;
+        count += fill_rows(below, std::array::from_fn(|i| taken[i] | queen << shifts[i]), stop);
+    }
+    count
+}

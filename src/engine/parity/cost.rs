@@ -1,0 +1,116 @@
+//! A model of the time that a tile takes: for the time left, for drawing samples, and for choosing
+//! an engine. No unit depends on it, so it is free to change.
+//!
+//! The times are nanoseconds of a Zen 3 core with AVX2. To fit them again, count n = 19 to 22 and
+//! some boards with checkpoints, and compare the units' recorded times with `nominal_seconds`.
+
+use super::family::{Family, Lattice, Role};
+use super::tile::{COLOURS, Tile};
+use crate::simd::Kernel;
+
+/// Clearing and multiplying a cell of one table.
+const CELL: f64 = 0.15;
+/// Flushing a cell, for each square root of its lanes.
+const FLUSH: f64 = 0.22;
+/// Matching a cell, for each of its pairs to the power of 3/4. The cuts make it less than 1.
+const MATCH: f64 = 0.0055;
+/// Cuts work better on a crowded colour. Matching costs half where its queens exceed half of all by
+/// this share of all, and less by the cube of the excess.
+const CROWDING: f64 = 0.125;
+/// What a folded cell costs beside a plain one.
+const FOLD: f64 = 2.2;
+/// What a tag's small groups and large table add to its colour.
+const TAG: f64 = 1.4;
+/// Starting a list, for each way to deal its columns to the halves.
+const DEAL: f64 = 12.0;
+/// Listing a lane and putting it in a tree; listing a query and filtering it.
+const LANE: f64 = 40.0;
+const QUERY: f64 = 4.0;
+/// Turning to a set of rows.
+const ROWS: f64 = 4000.0;
+/// Two squares of a lattice share a diagonal with about this chance, divided by n.
+const CLASH: f64 = 2.8;
+
+/// How much longer a kernel takes than AVX2.
+pub(super) fn slowdown(kernel: Kernel) -> f64 {
+    match kernel {
+        Kernel::Avx512 => 0.9,
+        Kernel::Avx2 => 1.0,
+        _ => 2.5,
+    }
+}
+
+/// The nanoseconds of one family.
+#[derive(Default)]
+pub(super) struct Cost {
+    cell: f64,
+    /// For each colour, to list the lanes and the queries on one set of rows and of columns.
+    lanes: [f64; 2],
+    queries: [f64; 2],
+}
+
+impl Cost {
+    pub(super) fn of(family: &Family) -> Self {
+        let mut cost = Cost::default();
+        let all_queens = (family.squares.n - family.squares.settled().count()).max(1) as f64;
+        for colour in COLOURS {
+            let lattices = [Role::Lanes, Role::Queries].map(|role| family.lattice(colour, role));
+            let [lanes, queries] = lattices.each_ref().map(placements);
+            let [lane_deals, query_deals] = lattices.each_ref().map(deals);
+            let tags = family.tags.iter().filter(|tag| tag.colour == colour).count() as f64;
+            let (passes, layers) = (tags.max(1.0), 1.0 + tags * lattices[0].queens() as f64);
+            let factor = passes
+                * if tags > 0.0 { TAG } else { 1.0 }
+                * if family.squares.folded { FOLD } else { 1.0 };
+
+            // Square roots, unlike powers, come out the same on every machine.
+            let root = (lanes * queries).sqrt();
+            let flush = FLUSH * lanes.sqrt().min(lanes) * queries.min(1.0);
+            let share = lattices.iter().map(Lattice::queens).sum::<usize>() as f64 / all_queens;
+            let excess = (share - 0.5).max(0.0) / CROWDING;
+            let matching = MATCH * root * root.sqrt() / (1.0 + excess * excess * excess);
+            cost.cell += CELL * layers + factor * (flush + matching);
+            cost.lanes[colour as usize] = factor * (DEAL * lane_deals + LANE * lanes);
+            cost.queries[colour as usize] = factor * (DEAL * query_deals + QUERY * queries);
+        }
+        cost
+    }
+
+    pub(super) fn seconds(&self, tile: &Tile) -> f64 {
+        let [u, v, p, q] = [&tile.u, &tile.v, &tile.p, &tile.q].map(|ranks| ranks.len() as f64);
+        let planting = u * (p * self.lanes[0] + q * self.lanes[1] + 2.0 * ROWS);
+        let listing = v * (q * self.queries[0] + p * self.queries[1] + 2.0 * ROWS);
+        // Tables have whole vectors.
+        let padding = u * v * 2.0 * CELL * (p.max(32.0) * q.max(32.0) - p * q);
+        (planting + listing + padding + u * v * p * q * self.cell) * 1e-9
+    }
+}
+
+/// Roughly the length of a list.
+fn placements(lattice: &Lattice) -> f64 {
+    let spared = (1.0 - CLASH / lattice.family.squares.n as f64).max(0.5);
+    let (mut count, mut chance) = (1.0, density(lattice));
+    for queen in 1..=lattice.queens() {
+        count *= queen as f64 * chance;
+        chance *= spared;
+    }
+    count
+}
+
+/// The share of squares that are open, in the lines of the lattice that have a choice in it.
+fn density(lattice: &Lattice) -> f64 {
+    let squares = &lattice.family.squares;
+    let (mut rows, mut columns, mut open) = (0, 0, 0);
+    for row in (lattice.row_parity..squares.n).step_by(2) {
+        let choices = squares.row(row) & 0x5555_5555 << lattice.column_parity;
+        if choices != 0 && !squares.row(row).is_power_of_two() {
+            (rows, columns, open) = (rows + 1, columns | choices, open + choices.count_ones());
+        }
+    }
+    if open == 0 { 1.0 } else { f64::from(open) / f64::from(rows * columns.count_ones()) }
+}
+
+fn deals(lattice: &Lattice) -> f64 {
+    let queens = lattice.queens();
+    (0..queens / 2).fold(1, |ways, i| ways * (queens - i) / (i + 1)) as f64
+}

@@ -1,0 +1,150 @@
+//! A family of cells: every choice of one set from each of four lists.
+//!
+//! The rows `u` and the columns `p` have the *lane parity*, usually even. `v` and `q` have the other.
+//!
+//! | Colour | Lanes | Queries |
+//! |---|---|---|
+//! | light | rows `u`, columns `p` | rows `v`, columns `q` |
+//! | dark | rows not `u`, columns not `q` | rows not `v`, columns not `p` |
+
+use super::squares::Squares;
+use super::tile::{Cell, Colour, Tile};
+use crate::engine::split::lines::Lines;
+use std::ops::Range;
+
+/// One of the two lattices of a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Lanes,
+    Queries,
+}
+
+/// A row of the lane parity whose queen is counted column by column.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tag {
+    pub row: usize,
+    /// The colour of its queen, which is the same for every `u` of the family.
+    pub colour: Colour,
+}
+
+/// How many of `v`, `p` and `q` one `u` goes with. The others are left to a symmetry.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ends {
+    pub v: usize,
+    pub p: usize,
+    pub q: usize,
+}
+
+/// The sets of a list all have the same size.
+pub(super) struct Family {
+    pub squares: Squares,
+    pub lane_parity: usize,
+    pub u: Vec<u16>,
+    pub v: Vec<u16>,
+    pub p: Vec<u16>,
+    pub q: Vec<u16>,
+    /// For each `u`. They never fall.
+    pub ends: Vec<Ends>,
+    pub tags: Vec<Tag>,
+}
+
+impl Family {
+    pub(super) fn lattice(&self, colour: Colour, role: Role) -> Lattice<'_> {
+        let row_parity = self.lane_parity ^ usize::from(role == Role::Queries);
+        let column_parity = row_parity ^ usize::from(colour == Colour::Dark);
+        let (mut idle_rows, mut idle_columns) = (0, 0);
+        for (row, column) in self.squares.settled() {
+            if [row % 2, column % 2] == [row_parity, column_parity]
+                && self.tags.iter().all(|tag| tag.row != row)
+            {
+                idle_rows |= 1 << (row / 2);
+                idle_columns |= 1 << (column / 2);
+            }
+        }
+        Lattice { family: self, colour, role, row_parity, column_parity, idle_rows, idle_columns }
+    }
+
+    pub(super) fn light_queens(&self) -> usize {
+        (self.u[0].count_ones() + self.v[0].count_ones()) as usize
+    }
+
+    /// The cells of a tile that are within their ends.
+    pub(super) fn cells(&self, tile: &Tile) -> impl Iterator<Item = Cell> {
+        let within = |ranks: &Range<usize>, end: usize| ranks.start..ranks.end.min(end);
+        tile.u.clone().flat_map(move |u| {
+            let ends = self.ends[u];
+            let rows = within(&tile.v, ends.v)
+                .flat_map(move |v| within(&tile.p, ends.p).map(move |p| (v, p)));
+            rows.flat_map(move |(v, p)| within(&tile.q, ends.q).map(move |q| Cell { u, v, p, q }))
+        })
+    }
+
+    /// A cell's even and odd light rows, and its even and odd light columns.
+    pub(super) fn sets(&self, cell: Cell) -> [[u16; 2]; 2] {
+        let mut sets = [[self.u[cell.u], self.v[cell.v]], [self.p[cell.p], self.q[cell.q]]];
+        sets.iter_mut().for_each(|pair| pair.rotate_left(self.lane_parity));
+        sets
+    }
+
+    /// The colour with more queens.
+    pub(super) fn crowded(&self) -> Colour {
+        if 2 * self.light_queens() > self.squares.n { Colour::Light } else { Colour::Dark }
+    }
+}
+
+/// The squares of one colour in the rows of one parity.
+#[derive(Clone, Copy)]
+pub(super) struct Lattice<'a> {
+    pub family: &'a Family,
+    colour: Colour,
+    role: Role,
+    pub row_parity: usize,
+    pub column_parity: usize,
+    /// The lines of settled queens. They clash with nothing, so are left out of the lists.
+    idle_rows: u16,
+    idle_columns: u16,
+}
+
+impl Lattice<'_> {
+    pub(super) fn lines(&self) -> [Lines; 2] {
+        [self.row_parity, self.column_parity]
+            .map(|parity| Lines::new(self.family.squares.n, parity))
+    }
+
+    /// The rows to fill, given a rank of `u` (for lanes) or of `v`.
+    pub(super) fn rows(&self, rank: usize) -> u16 {
+        let sets = if self.role == Role::Lanes { &self.family.u } else { &self.family.v };
+        self.share(sets[rank], self.lines()[0]) & !self.idle_rows
+    }
+
+    /// The columns to fill, given a rank of `p` or of `q`, whichever have its columns.
+    pub(super) fn columns(&self, rank: usize) -> u16 {
+        let sets = if self.has_p() { &self.family.p } else { &self.family.q };
+        self.share(sets[rank], self.lines()[1]) & !self.idle_columns
+    }
+
+    /// How many queens a placement has.
+    pub(super) fn queens(&self) -> usize {
+        self.rows(0).count_ones() as usize
+    }
+
+    /// The ranks of its column sets in a tile.
+    pub(super) fn ranks(&self, tile: &Tile) -> Range<usize> {
+        if self.has_p() { tile.p.clone() } else { tile.q.clone() }
+    }
+
+    /// The same, less those that symmetry leaves out for this `u`.
+    pub(super) fn needed_ranks(&self, tile: &Tile, u: usize) -> Range<usize> {
+        let (ranks, ends) = (self.ranks(tile), self.family.ends[u]);
+        ranks.start..ranks.end.min(if self.has_p() { ends.p } else { ends.q })
+    }
+
+    fn has_p(&self) -> bool {
+        self.column_parity == self.family.lane_parity
+    }
+
+    /// This colour's lines, given the light ones.
+    fn share(&self, light: u16, lines: Lines) -> u16 {
+        if self.colour == Colour::Light { light } else { lines.complement(light) }
+    }
+}

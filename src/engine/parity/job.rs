@@ -1,0 +1,176 @@
+//! A plan's units as a job.
+
+use super::check::plain_counts;
+use super::cost::{Cost, slowdown};
+use super::family::Family;
+use super::limits::{Limits, least_memory};
+use super::strips::{Unit, Units};
+use super::sum::{Task, Weights};
+use super::tables::Tables;
+use super::tile::Tile;
+use crate::simd::{Backend, Simd, WithSimd};
+use crate::work::{Halt, Job, Stop, Witness, Worker};
+use std::time::Duration;
+
+/// Up to this size, a unit can be counted cell by cell in a second or so.
+const LARGEST_PLAIN_RECOUNT: usize = 17;
+
+pub(crate) struct ParityJob<W> {
+    n: usize,
+    pub(super) families: Vec<(Family, W)>,
+    pub(super) units: Units,
+    costs: Vec<Cost>,
+    denominator: u32,
+    width: usize,
+    backend: Backend,
+}
+
+impl<W> ParityJob<W> {
+    pub(super) fn of_plan(
+        n: usize,
+        (families, units): (Vec<(Family, W)>, Units),
+        denominator: u32,
+        width: usize,
+        backend: Backend,
+    ) -> Self {
+        let costs = families.iter().map(|(family, _)| Cost::of(family)).collect();
+        ParityJob { n, families, units, costs, denominator, width, backend }
+    }
+
+    fn seconds(&self, unit: &Unit) -> f64 {
+        self.costs[unit.family].seconds(&unit.tile)
+    }
+
+    /// The model's time for the whole job, whatever the kernel.
+    pub(super) fn total_seconds(&self) -> f64 {
+        self.units.kinds().map(|(unit, count)| self.seconds(&unit) * count).sum()
+    }
+
+    fn task(&self, number: u64) -> (Task<'_, W>, Unit) {
+        let unit = self.units.get(number);
+        let (family, weights) = &self.families[unit.family];
+        (Task { family, weights, seed: number }, unit)
+    }
+}
+
+impl<W: Weights> Job for ParityJob<W> {
+    fn units(&self) -> u64 {
+        self.units.len()
+    }
+
+    fn denominator(&self) -> u32 {
+        self.denominator
+    }
+
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The light queens. On an even board, where a mirror swaps the colours, the fewer of the two.
+    fn class(&self, unit: u64) -> Option<usize> {
+        let light = self.families[self.units.get(unit).family].0.light_queens();
+        Some(if self.n % 2 == 1 { light } else { light.min(self.n - light) })
+    }
+
+    fn describe(&self, unit: u64) -> String {
+        let Unit { family, tile: Tile { u, v, p, q }, .. } = self.units.get(unit);
+        let family = &self.families[family].0;
+        let [u, v, p, q] =
+            [u, v, p, q].map(|ranks| format!("{} to {}", ranks.start + 1, ranks.end));
+        let tags = family.tags.iter().map(|tag| format!("; row {} by column", tag.row + 1));
+        format!(
+            "{} light queens; ranks u {u}, v {v}, p {p}, q {q}{}",
+            family.light_queens(),
+            tags.collect::<String>()
+        )
+    }
+
+    fn witness(&self) -> Option<Witness<'_>> {
+        let is_tagged = self.families.iter().any(|(family, _)| !family.tags.is_empty());
+        (self.n <= LARGEST_PLAIN_RECOUNT && !is_tagged).then(|| Witness {
+            job: Box::new(CellByCell(self)),
+            means: "plain backtracking on each cell".into(),
+        })
+    }
+
+    fn nominal_seconds(&self, unit: u64) -> f64 {
+        self.seconds(&self.units.get(unit)) * slowdown(self.backend.kernel())
+    }
+
+    fn least_memory(&self) -> usize {
+        least_memory(self.n)
+    }
+
+    fn worker(&self, memory: usize) -> Box<dyn Worker + '_> {
+        self.backend.dispatch(NewWorker(self, Limits::new(self.n, memory)))
+    }
+}
+
+struct NewWorker<'a, W>(&'a ParityJob<W>, Limits);
+
+impl<'a, W: Weights> WithSimd for NewWorker<'a, W> {
+    type Output = Box<dyn Worker + 'a>;
+
+    fn with<S: Simd>(self, simd: S) -> Self::Output {
+        let NewWorker(job, limits) = self;
+        Box::new(ParityWorker { job, tables: Tables::new(simd, job.n, limits) })
+    }
+}
+
+struct ParityWorker<'a, W, S: Simd> {
+    job: &'a ParityJob<W>,
+    tables: Tables<'a, S>,
+}
+
+impl<W: Weights, S: Simd> Worker for ParityWorker<'_, W, S> {
+    fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt> {
+        Ok(self.subtotals(unit, stop)?.iter().sum())
+    }
+
+    fn subtotals(&mut self, unit: u64, stop: &Stop) -> Result<Vec<u128>, Halt> {
+        let ((task, unit), mut subtotals) = (self.job.task(unit), vec![0; self.job.width]);
+        task.count(&mut self.tables, &unit.tile, &mut subtotals, stop)?;
+        Ok(subtotals)
+    }
+
+    fn project(&mut self, unit: u64, threads: usize, stop: &Stop) -> Result<Duration, Halt> {
+        let (task, unit) = self.job.task(unit);
+        // Each thread that takes any of the units that can share trees builds them once.
+        let planting_share = (threads as f64 / unit.sharing_trees as f64).min(1.0);
+        task.project(&mut self.tables, &unit.tile, planting_share, stop)
+    }
+
+    fn bytes(&self) -> usize {
+        self.tables.bytes()
+    }
+}
+
+/// The same units without the lists, the kernel or the tables.
+struct CellByCell<'a, W>(&'a ParityJob<W>);
+
+impl<W: Weights> Job for CellByCell<'_, W> {
+    fn units(&self) -> u64 {
+        self.0.units()
+    }
+
+    fn denominator(&self) -> u32 {
+        self.0.denominator
+    }
+
+    fn nominal_seconds(&self, unit: u64) -> f64 {
+        self.0.units.get(unit).tile.cells() as f64 * 1e-6
+    }
+
+    fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
+        Box::new(|unit: u64, stop: &Stop| {
+            let (Task { family, weights, .. }, Unit { tile, .. }) = self.0.task(unit);
+            let mut sum = 0;
+            for cell in family.cells(&tile) {
+                let [light, dark] = plain_counts(family, cell, stop).map(u128::from);
+                sum += light * dark * u128::from(weights.of_cell(family, cell));
+                stop.check()?;
+            }
+            Ok(sum)
+        })
+    }
+}
