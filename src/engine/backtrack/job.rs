@@ -13,7 +13,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 /// The samples that choose a method are rough, and the usual one is the safer.
-const MARGIN: f64 = 1.5;
+const MARGIN: f64 = 1.2;
 
 /// About how long one core takes to count a board.
 pub(crate) fn expected_seconds(board: &Board) -> f64 {

@@ -9,8 +9,8 @@ use super::tight::{self, Row};
 use crate::work::scramble;
 
 /// Nanoseconds of a Zen 3 core. To fit them again, time each search and divide by its `nodes`.
-const TOP_DOWN_NODE: f64 = 3.2;
-const TIGHT_NODE_FOR_EACH_OPEN_ROW: f64 = 4.5;
+const TOP_DOWN_NODE: f64 = 6.0;
+const TIGHT_NODE_FOR_EACH_OPEN_ROW: f64 = 5.5;
 /// A search that is shorter than this is not worth measuring the other for.
 const NEGLIGIBLE_SECONDS: f64 = 0.002;
 

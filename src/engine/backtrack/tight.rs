@@ -1,7 +1,7 @@
 //! The search for sparse boards: always fill the row or the column with the fewest open squares.
 //!
 //! Each queen is taken out of every row that is left, so a forced square is the next move and a
-//! dead line is seen at once. A node costs some thirty times one of `search`, and solutions come
+//! dead line is seen at once. A node costs some twenty times one of `search`, and solutions come
 //! in no order.
 
 use super::rows::{Rows, members};

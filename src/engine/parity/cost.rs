@@ -20,7 +20,7 @@ const CROWDING: f64 = 0.125;
 /// What a folded cell costs beside a plain one.
 const FOLD: f64 = 2.2;
 /// What a tag's small groups and large table add to its colour.
-const TAG: f64 = 1.4;
+const TAG: f64 = 1.5;
 /// Starting a list, for each way to deal its columns to the halves.
 const DEAL: f64 = 12.0;
 /// Listing a lane and putting it in a tree; listing a query and filtering it.

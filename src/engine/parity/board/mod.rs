@@ -40,12 +40,12 @@ impl BoardParity {
 
 /// Whether the split should be faster than backtracking. It is the same on every machine.
 pub(crate) fn beats_backtracking(board: &Board, breakdown: Breakdown) -> bool {
-    // Making a plan and a worker takes about this long.
-    const LEAST_SECONDS: f64 = 0.003;
     if board.size() > MAX_SIZE {
         return false;
     }
-    let to_beat = backtrack::expected_seconds(board) - LEAST_SECONDS;
+    // Making a plan takes a moment, and more for each set of lines.
+    let planning_seconds = 0.002 + 6e-7 * f64::from(1 << (board.size() / 2));
+    let to_beat = backtrack::expected_seconds(board) - planning_seconds;
     let job = || BoardParity::new(board, breakdown, Ranking::Ascending, Backend::Portable);
     to_beat > 0.0 && job().total_seconds() < to_beat
 }

@@ -166,15 +166,21 @@ impl Plan {
             Crowd { queens, imbalance: (2 * (light - settled_light.count())).abs_diff(queens) };
         let (len, first, last) = (family.u.len(), family.ends[0], family.ends[family.u.len() - 1]);
         let same_ends = (first.v, first.p) == (last.v, last.p);
-        let strips =
-            len.div_ceil(if same_ends { crowd.widest_strip() } else { crowd.strip_width(len) });
+        let widest = crowd.widest_strip();
+        // Many `u` and few columns make as deep a tree, and smaller tables, which tags need.
+        let width = match family.tags[..] {
+            [] if same_ends => widest,
+            [] => crowd.strip_width(len),
+            _ => 2 * widest,
+        };
+        let strips = len.div_ceil(width);
         for strip in 0..strips {
             let u = len * strip / strips..len * (strip + 1) / strips;
-            // With few `u`, a deep tree needs more sets of columns.
             let side = match u.len() {
                 1 => 1024,
                 2..=4 => 512,
-                _ => 256,
+                width if width <= widest => 256,
+                _ => 128,
             };
             let ends = family.ends[u.end - 1];
             self.strips.push(Strip::new(self.families.len(), crowd, u, ends, side));

@@ -2,11 +2,12 @@ use super::symmetry::Symmetry;
 use super::*;
 use crate::engine::backtrack::Backtrack;
 use crate::engine::parity::squares::Squares;
+use crate::engine::parity::tile::Tile;
 use crate::engine::reference::tests::{
     BREAKDOWNS, by_reference, random_board, totals, totals_within,
 };
 use crate::simd::Kernel;
-use crate::work::{Job, scramble};
+use crate::work::{Job, Stop, THREAD_MEMORY, scramble};
 
 const RANKINGS: [Ranking; 2] = [Ranking::Ascending, Ranking::Descending];
 
@@ -147,4 +148,41 @@ fn open_boards_go_to_the_split_and_nearly_full_or_sparse_ones_do_not() {
     for board in [full, sparse, Board::new(8).unwrap(), Board::new(33).unwrap()] {
         assert!(!beats_backtracking(&board, Breakdown::Total), "{board:?}");
     }
+}
+
+/// A journal names units by number, so no change may move them. This is a record of the format, and
+/// says nothing about whether counts are right.
+#[test]
+fn the_units_of_boards_stay_where_they_are() {
+    let mut boards = vec![with_light_rows(28, &[0, 1, 9, 14, 15, 17, 18, 24])];
+    for n in [9, 12, 19, 20, 23, 26] {
+        let mut marked: [Board; 4] = std::array::from_fn(|_| Board::new(n).unwrap());
+        marked[1].place(n - 1, 0).unwrap();
+        marked[2].block(2, 5).unwrap().block(n - 3, n - 6).unwrap();
+        for row in (0..n).step_by(2) {
+            marked[3].block(row, 3).unwrap().block(1, row).unwrap().block(row, 4).unwrap();
+        }
+        boards.extend(marked);
+    }
+    let mut hasher = crc32fast::Hasher::new();
+    for board in &boards {
+        for (breakdown, ranking) in BREAKDOWNS.into_iter().flat_map(|b| RANKINGS.map(|r| (b, r))) {
+            let job = job(board, breakdown, ranking);
+            hasher.update(format!("{} {}", job.units(), job.denominator()).as_bytes());
+            let mut worker = job.worker(THREAD_MEMORY);
+            for number in (0..job.units()).step_by(job.units().div_ceil(50).max(1) as usize) {
+                let unit = job.units.get(number);
+                let (family, orbits) = &job.families[unit.family];
+                let cell = family.cells(&unit.tile).next().map(|cell| family.sets(cell));
+                let Tile { u, v, p, q } = unit.tile;
+                hasher.update(format!("{:?}", (u, v, p, q, cell, &orbits.parts)).as_bytes());
+                // Subtotals depend on the weights too.
+                if board.size() <= 12 {
+                    let subtotals = worker.subtotals(number, &Stop::default());
+                    hasher.update(format!("{:?}", subtotals.unwrap()).as_bytes());
+                }
+            }
+        }
+    }
+    assert_eq!(hasher.finalize(), 2_391_029_104);
 }
