@@ -25,9 +25,15 @@ struct Ran {
 fn run_in(folder: &Path, line: &str, input: &str) -> Ran {
     let mut command = assert_cmd::Command::new(QUEENS);
     command.current_dir(folder).env_remove("RAYON_NUM_THREADS").args(line.split_whitespace());
-    let output = command.write_stdin(input).output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { status: output.status.code().unwrap(), out, err }
+    command.write_stdin(input).output().unwrap().into()
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let status = output.status.code().unwrap_or(-1);
+        Ran { status, out: text(output.stdout), err: text(output.stderr) }
+    }
 }
 
 fn feed(line: &str, input: &str) -> Ran {

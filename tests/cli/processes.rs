@@ -24,9 +24,7 @@ fn start(folder: &Path, line: &str) -> Child {
 }
 
 fn finish(child: Child) -> Ran {
-    let output = child.wait_with_output().unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { status: output.status.code().unwrap_or(-1), out, err }
+    child.wait_with_output().unwrap().into()
 }
 
 /// Whether it came true within a time that only a fault uses up.
