@@ -111,6 +111,32 @@ impl<'a> Counter<'a> {
         Counter { passes: Passes { unique, ..self.passes }, ..self }
     }
 
+    /// Tells the solutions apart by the column of the first row's queen, instead of by square:
+    /// see [`Report::by_first_row`].
+    ///
+    /// ```
+    /// let report = queens::Counter::new(7).by_first_row(true).run()?;
+    /// assert_eq!(report.by_first_row(), Some(&[4, 7, 6, 6, 6, 7, 4][..]));
+    /// # Ok::<(), queens::Error>(())
+    /// ```
+    pub fn by_first_row(self, by_first_row: bool) -> Self {
+        self.tell_apart(Breakdown::FirstRow, by_first_row)
+    }
+
+    /// Counts the solutions with a queen on each square, instead of by first row:
+    /// see [`Report::by_square`].
+    pub fn by_square(self, by_square: bool) -> Self {
+        self.tell_apart(Breakdown::Square, by_square)
+    }
+
+    fn tell_apart(self, breakdown: Breakdown, wanted: bool) -> Self {
+        match wanted {
+            true => Counter { breakdown, ..self },
+            false if self.breakdown == breakdown => Counter { breakdown: Breakdown::Total, ..self },
+            false => self,
+        }
+    }
+
     /// Counts twice, by different partial sums, and fails if the totals differ.
     pub fn double_check(self, double_check: bool) -> Self {
         Counter { passes: Passes { double_check, ..self.passes }, ..self }
@@ -175,11 +201,11 @@ impl<'a> Counter<'a> {
     /// ```
     ///
     /// # Errors
-    /// If an option is out of range, or the engine is not the parity split.
+    /// If an option is out of range, or the engine is the reference.
     pub fn estimate(&self, samples: usize, time_limit: Duration) -> Result<Estimate, Error> {
         let Order { plan, settings, .. } = self.order(Passes::default())?;
-        if settings.engine != Engine::Parity {
-            return Err(Error::Invalid("only the parity engine can estimate its time".into()));
+        if settings.engine == Engine::Reference {
+            return Err(Error::Invalid("the reference engine has no estimate; use another".into()));
         }
         work::estimate(plan.job(Pass::Count), &settings.budget, samples, time_limit)
     }
@@ -229,7 +255,7 @@ impl<'a> Counter<'a> {
     fn conflict(&self, engine: Engine) -> Option<String> {
         let reference = engine == Engine::Reference;
         let conflict = if self.kernel != Kernel::Auto && !engine.has_kernels() {
-            "only the parity engine has kernels; leave the kernel on auto"
+            "only the parity engine has kernels; name it, or leave the kernel on auto"
         } else if reference && self.threads.is_some_and(|threads| threads != 1) {
             "the reference engine runs on one thread; use the backtrack engine for more"
         } else if reference && (self.checkpoint.is_some() || self.passes.double_check) {

@@ -2,7 +2,7 @@
 
 use crate::board::Board;
 use crate::engine::backtrack::Backtrack;
-use crate::engine::parity::Parity;
+use crate::engine::parity::{BoardParity, Parity, beats_backtracking};
 use crate::engine::reference::Reference;
 use crate::engine::split::Ranking;
 use crate::engine::symmetric::{Symmetric, Turn};
@@ -69,15 +69,19 @@ impl Question {
     /// Why it cannot be counted with these passes, if it cannot.
     pub(crate) fn obstacle(&self, passes: Passes) -> Option<String> {
         let (n, empty) = (self.board.size(), self.board.is_empty());
+        let is_total = self.breakdown == Breakdown::Total;
         Some(if empty && n > MAX_EMPTY_SIZE {
             too_large(n)
-        } else if !empty && self.engine == Engine::Parity {
-            "the parity engine counts only whole, empty boards; use the backtrack engine".into()
+        } else if n > MAX_EMPTY_SIZE && self.engine == Engine::Parity {
+            format!("the parity engine stops at n = {MAX_EMPTY_SIZE}; use the backtrack engine")
         } else if !empty && passes.unique {
             "a board with given or blocked squares has no count up to symmetry; drop one or the other"
                 .into()
-        } else if self.breakdown != Breakdown::Total {
-            "only totals can be counted".into()
+        } else if !is_total && passes.unique {
+            "a count by first row or by square has none up to symmetry; drop one or the other"
+                .into()
+        } else if !is_total && n == 0 {
+            format!("a count by first row or by square needs a size from 1 to {MAX_EMPTY_SIZE}")
         } else {
             return None;
         })
@@ -89,8 +93,17 @@ pub(crate) fn too_large(n: usize) -> String {
 }
 
 /// What `Auto` means. It depends on the question alone, never on the machine.
-pub(crate) fn fastest_engine(board: &Board, _breakdown: Breakdown) -> Engine {
-    engine_for_shards(board)
+pub(crate) fn fastest_engine(board: &Board, breakdown: Breakdown) -> Engine {
+    if is_plain(board, breakdown) || beats_backtracking(board, breakdown) {
+        Engine::Parity
+    } else {
+        Engine::Backtrack
+    }
+}
+
+/// Whether the question is Q(n) itself.
+fn is_plain(board: &Board, breakdown: Breakdown) -> bool {
+    board.is_empty() && breakdown == Breakdown::Total
 }
 
 /// What `Auto` means for a shard. It never changes, so that shards begun by different versions
@@ -116,17 +129,16 @@ impl Plan {
     }
 
     fn build(&self, pass: Pass) -> Box<dyn Job> {
-        let Question { board, engine, .. } = &self.question;
+        let &Question { ref board, engine, breakdown } = &self.question;
         let (n, second_plan) = (board.size(), pass == Pass::Recount);
         let ranking = if second_plan { Ranking::Descending } else { Ranking::Ascending };
         match (pass, engine) {
             (Pass::HalfTurn, _) => Box::new(Symmetric::new(n, Turn::Half)),
             (Pass::QuarterTurn, _) => Box::new(Symmetric::new(n, Turn::Quarter)),
-            (_, Engine::Backtrack) => Box::new(Backtrack::new(board, second_plan)),
-            (_, Engine::Reference) => {
-                Box::new(Reference::new(board, crate::engine::Breakdown::Total))
-            }
-            (_, Engine::Parity | Engine::Auto) => Box::new(Parity::new(n, ranking, self.backend)),
+            (_, Engine::Backtrack) => Box::new(Backtrack::new(board, second_plan).with(breakdown)),
+            (_, Engine::Reference) => Box::new(Reference::new(board, breakdown)),
+            _ if is_plain(board, breakdown) => Box::new(Parity::new(n, ranking, self.backend)),
+            _ => Box::new(BoardParity::new(board, breakdown, ranking, self.backend)),
         }
     }
 

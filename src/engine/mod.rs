@@ -12,10 +12,12 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// `Parity` to count an empty board, and otherwise `Backtrack`.
+    /// The fastest for the board, or the engine of a checkpoint that exists. For a shard it is
+    /// `Parity` on an empty board and otherwise `Backtrack`, in every version.
     #[default]
     Auto,
-    /// The parity split: by far the fastest, but it only counts, and only empty boards.
+    /// The parity split: far faster than backtracking unless few choices are left. It only counts,
+    /// and only up to n = 32.
     Parity,
     /// Parallel backtracking on bitmasks.
     Backtrack,
@@ -55,7 +57,6 @@ pub(crate) enum Breakdown {
 
 impl Breakdown {
     /// How many subtotals a unit has.
-    #[allow(dead_code)]
     pub(crate) fn width(self, n: usize) -> usize {
         match self {
             Breakdown::Total => 1,

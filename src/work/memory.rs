@@ -41,6 +41,11 @@ impl Ceiling {
     }
 }
 
+/// Each thread's part of the memory that a process takes whose workers hold this much each.
+pub(super) fn footprint(worker_bytes: usize, threads: usize) -> usize {
+    worker_bytes / 7 * 8 + (THREAD_RESIDENT + PROCESS_COST / threads.max(1) as u64) as usize
+}
+
 /// The threads of a run, and the memory that they have between them.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {

@@ -3,6 +3,7 @@
 //! Units are drawn in proportion to their nominal time, so the mean ratio of real to nominal time
 //! scales the nominal total without bias. The draw is the same every time.
 
+use super::memory::footprint;
 use super::{Budget, Halt, Job, Stop, StopOnPanic, pool, scramble};
 use crate::error::Error;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -39,7 +40,8 @@ impl Estimate {
         self.margin
     }
 
-    /// The most memory that a thread's buffers grew to during the sample.
+    /// The memory for each thread: the most that its buffers grew to during the sample, and its
+    /// part of what the process needs beside them.
     pub fn bytes_per_thread(&self) -> usize {
         self.bytes_per_thread
     }
@@ -103,7 +105,7 @@ pub(crate) fn estimate(
         core_time: Duration::try_from_secs_f64(mean * population.total()).unwrap_or_default(),
         longest_unit,
         margin: (2.0 * (variance / count).sqrt() / mean).max(LEAST_MARGIN),
-        bytes_per_thread,
+        bytes_per_thread: footprint(bytes_per_thread, budget.threads),
         samples: ratios.len(),
     })
 }

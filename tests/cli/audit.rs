@@ -6,7 +6,6 @@ use std::fs;
 use tempfile::tempdir;
 
 #[test]
-#[ignore = "needs the classes of the parity engine"]
 fn the_guide_leads_from_a_failed_double_check_to_the_right_total() {
     let folder = tempdir().unwrap();
     let run = |line: &str| run_in(folder.path(), line, "");

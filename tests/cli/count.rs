@@ -60,10 +60,18 @@ fn bad_usage_gets_one_message_and_status_2() {
         ("4..33", "0 to 32"),
         ("8 -t 0", "1 to 4096"),
         ("8 -t 4097", "1 to 4096"),
-        ("8 --engine parity --place a1", "backtrack"),
+        ("33 --engine parity --place a1", "backtrack"),
         ("8 --engine backtrack --kernel portable", "only the parity engine"),
         ("8 --unique --place a1", "symmetry"),
-        ("4..8 --place a1", "not a range"),
+        ("4..8 --board -", "not a range"),
+        ("4..8 --place e1", "off a board of size 4"),
+        ("0 --by-square", "size from 1"),
+        ("33 --by-first-row", "to 32"),
+        ("8 --by-square --by-first-row", "cannot be used with"),
+        ("8 --by-square --unique", "cannot be used with"),
+        ("8 --plot unused.svg", "--by-square"),
+        ("32 --by-square --plot no/such/folder.svg", "cannot write the plot"),
+        ("estimate 8 --engine reference", "no estimate"),
         ("8 --place i1", "off a board of size 8"),
         ("8 --place 0:1", "count from 1"),
         ("8 --place queen", "is no square"),
@@ -95,7 +103,7 @@ fn the_environment_sets_the_default_threads() {
 
 #[test]
 fn the_middle_column_counts_once() {
-    for engine in ["auto", "backtrack", "reference"] {
+    for engine in ["auto", "parity", "backtrack", "reference"] {
         let counts = run(&format!("count 7 --by-first-row --engine {engine}")).ok();
         assert_eq!(counts, "1 4\n2 7\n3 6\n4 6\n5 6\n6 7\n7 4\n");
     }
@@ -103,7 +111,7 @@ fn the_middle_column_counts_once() {
 
 #[test]
 fn given_queens_have_no_mirror_image() {
-    for engine in ["backtrack", "reference"] {
+    for engine in ["parity", "backtrack", "reference"] {
         for (place, count) in
             [("a1", "4\n"), ("b4,d5", "2\n"), ("5:2,4:4", "2\n"), ("B4 --place d5,d5", "2\n")]
         {

@@ -2,12 +2,15 @@
 
 mod audit;
 mod boards;
+mod breakdowns;
 mod count;
 #[path = "../common/journals.rs"]
 mod journals;
 mod merge;
 #[cfg(target_os = "linux")]
 mod processes;
+#[cfg(target_os = "linux")]
+mod slurm;
 mod tools;
 
 use serde_json::Value;

@@ -16,7 +16,9 @@ fn a_changed_subtotal_is_found_in_every_pass_of_every_engine() {
     for counter in [
         Counter::new(13).engine(Engine::Parity).unique(true),
         Counter::new(12).engine(Engine::Backtrack).unique(true),
-        Counter::for_board(board).engine(Engine::Backtrack),
+        Counter::for_board(board.clone()).engine(Engine::Backtrack).by_first_row(true),
+        Counter::for_board(board.clone()).engine(Engine::Parity),
+        Counter::for_board(board).engine(Engine::Parity).by_square(true),
     ] {
         let path = file(&folder, "journal", "");
         let total = counter.double_check(true).checkpoint(&path).run().unwrap().units();

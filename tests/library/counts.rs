@@ -109,9 +109,11 @@ fn options_that_cannot_be_honoured_are_refused() {
         Counter::new(8).shard(1, 2),
         Counter::new(8).shard(0, 2).checkpoint("unused"),
         Counter::new(8).shard(3, 2).checkpoint("unused"),
-        Counter::for_board(board.clone()).engine(Engine::Parity),
+        Counter::new(8).by_square(true).unique(true),
+        Counter::new(0).by_first_row(true),
         Counter::for_board(board.clone()).unique(true),
     ] {
+        assert!(matches!(counter.validate(), Err(Error::Invalid(_))));
         assert!(matches!(counter.run(), Err(Error::Invalid(_))));
     }
     assert!(Board::new(65).is_err() && board.place(8, 0).is_err() && board.block(0, 8).is_err());

@@ -1,6 +1,7 @@
 //! The library, through its public names. Expected values come from the OEIS.
 
 mod audits;
+mod breakdowns;
 mod checkpoints;
 mod counts;
 #[path = "../common/journals.rs"]

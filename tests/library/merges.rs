@@ -50,7 +50,6 @@ fn results_that_contradict_each_other_fail_but_can_be_inspected() {
 }
 
 #[test]
-#[ignore = "needs the classes of the parity engine"]
 fn errors_that_cancel_in_the_total_still_fail_the_double_check() {
     let folder = tempdir().unwrap();
     let path =

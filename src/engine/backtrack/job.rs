@@ -40,7 +40,6 @@ impl Backtrack {
     }
 
     /// The units stay the same.
-    #[allow(dead_code)]
     pub(crate) fn with(self, breakdown: Breakdown) -> Self {
         Backtrack { breakdown, ..self }
     }

@@ -19,7 +19,6 @@
 //! | One colour | `colour`, `placements` |
 //! | Cells | `family`, `tile`, `squares` |
 
-#[allow(dead_code)]
 mod board;
 #[allow(dead_code)]
 mod boxes;
@@ -40,7 +39,6 @@ mod tables;
 mod tests;
 mod tile;
 
-#[allow(unused_imports)]
 pub(crate) use board::{BoardParity, beats_backtracking};
 #[allow(unused_imports)]
 pub(crate) use boxes::CellBox;

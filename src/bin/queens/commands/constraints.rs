@@ -19,8 +19,8 @@ pub struct Constraints {
 }
 
 impl Constraints {
-    pub fn are_given(&self) -> bool {
-        !self.place.is_empty() || self.board.is_some()
+    pub fn has_file(&self) -> bool {
+        self.board.is_some()
     }
 
     /// The board of size `n`, or else of the file's size.

@@ -1,18 +1,17 @@
 //! `queens count`
 
-use super::constraints::Constraints;
-use super::memory::Memory;
+use super::heat_map;
+use super::question::Question;
 use super::totals::{Printer, fields};
 use crate::failure::{Outcome, bad_input};
+use crate::human;
 use crate::meter::Meter;
-use crate::options::{EngineChoice, KernelChoice, TableFormat, Threads};
+use crate::options::TableFormat;
 use crate::output::Output;
-use crate::sizes::{MAX_COUNT, MAX_LIST, Sizes};
+use crate::sizes::{MAX_LIST, Sizes};
 use crate::stderr::note;
-use crate::{human, published};
 use queens::{Board, Counter, Report};
 use std::path::PathBuf;
-use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -20,6 +19,7 @@ Examples:
   queens 18
   queens count 4..12 --unique
   queens count 8 --place b4,d5
+  queens count 12 --by-square --plot q12.svg
   queens count 24 --checkpoint q24.journal
   queens count 26 --shard 3/100 --checkpoint shard-3.journal")]
 pub struct Args {
@@ -29,13 +29,7 @@ pub struct Args {
     sizes: Option<Sizes>,
 
     #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    memory: Memory,
-    #[command(flatten)]
-    engine: EngineChoice,
-    #[command(flatten)]
-    kernel: KernelChoice,
+    question: Question,
 
     /// How to print the count
     #[arg(long, value_enum, default_value = "plain")]
@@ -46,15 +40,12 @@ pub struct Args {
     time: bool,
 
     /// Count up to rotation and reflection
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["by_first_row", "by_square"])]
     unique: bool,
 
-    /// Print a count for each column of the first row's queen
-    #[arg(long, conflicts_with_all = ["unique", "checkpoint", "shard"])]
-    by_first_row: bool,
-
-    #[command(flatten)]
-    constraints: Constraints,
+    /// Draw the counts by square as a heat map, in SVG
+    #[arg(long, value_name = "FILE", requires = "by_square", conflicts_with_all = ["shard", "by_first_row", "unique"])]
+    plot: Option<PathBuf>,
 
     /// Record finished work in FILE; the same command again resumes
     #[arg(long, value_name = "FILE")]
@@ -80,60 +71,53 @@ fn shard(text: &str) -> Result<(u32, u32), &'static str> {
 }
 
 pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
-    let (boards, in_range) = match &args.sizes {
-        Some(Sizes::Range(range)) => {
-            if args.checkpoint.is_some() || args.by_first_row || args.constraints.are_given() {
-                return bad_input(
-                    "--checkpoint, --by-first-row, --place and --board are for one size, not a range",
-                );
-            }
-            (range.clone().map(Board::new).collect::<Result<_, _>>()?, true)
+    let (boards, in_range) = (boards(args)?, matches!(args.sizes, Some(Sizes::Range(_))));
+    if let Some(path) = &args.plot {
+        if args.checkpoint == args.plot {
+            return bad_input("the plot and the checkpoint each need a file of their own");
         }
-        Some(Sizes::One(n)) => (vec![args.constraints.board(Some(*n))?], false),
-        None => (vec![args.constraints.board(None)?], false),
-    };
-    let (meter, mut printer) =
-        (Meter::with_lines(quiet, args.progress)?, Printer::new(out, args.format));
+        heat_map::check_path(path)?;
+    }
+    let meter = Meter::with_lines(quiet, args.progress)?;
+    let mut printer = Printer::new(out, args.format);
     for board in boards {
-        let n = board.size();
-        let elapsed = if args.by_first_row {
-            count_by_first_row(args, &board, &meter, &mut printer)?
-        } else {
-            let label = format!("n = {n}");
-            let report = meter
-                .run_or_else(&label, counter(args, board), |report| interruption(args, report))?;
-            match args.shard {
-                Some((index, _)) => print_shard(&report, index, &mut printer)?,
-                None => printer.total(&report, in_range)?,
-            }
-            report.elapsed()
-        };
+        let label = format!("n = {}", board.size());
+        let report =
+            meter.run_or_else(&label, counter(args, board), |report| interruption(args, report))?;
+        match args.shard {
+            Some((index, _)) => print_shard(&report, index, &mut printer)?,
+            None => printer.total(&report, in_range)?,
+        }
         if args.time {
-            note(format!("n = {n}: {:.3} s", elapsed.as_secs_f64()));
+            note(format!("{label}: {:.3} s", report.elapsed().as_secs_f64()));
+        }
+        if let Some(path) = &args.plot {
+            heat_map::save(path, &report)?;
         }
     }
     printer.finish()
 }
 
+fn boards(args: &Args) -> Outcome<Vec<Board>> {
+    let Question { constraints, by_first_row, by_square, .. } = &args.question;
+    match &args.sizes {
+        Some(Sizes::Range(range)) => {
+            if args.checkpoint.is_some() || args.plot.is_some() || constraints.has_file() {
+                return bad_input("--checkpoint, --board and --plot are for one size, not a range");
+            }
+            // The board of size 0 has no squares to give a line to.
+            let sizes = range.clone().filter(|&n| n > 0 || !(by_first_row | by_square));
+            sizes.map(|n| constraints.board(Some(n))).collect()
+        }
+        Some(Sizes::One(n)) => Ok(vec![constraints.board(Some(*n))?]),
+        None => Ok(vec![constraints.board(None)?]),
+    }
+}
+
 fn counter(args: &Args, board: Board) -> Counter<'static> {
-    let mut counter = Counter::for_board(board)
-        .engine(args.engine.engine)
-        .kernel(args.kernel.kernel)
-        .unique(args.unique)
-        .double_check(args.double_check);
-    if let Some(threads) = args.threads.count {
-        counter = counter.threads(threads);
-    }
-    if let Some(bytes) = args.memory.bytes {
-        counter = counter.memory(bytes);
-    }
-    if let Some(path) = &args.checkpoint {
-        counter = counter.checkpoint(path);
-    }
-    match args.shard {
-        Some((index, count)) => counter.shard(index, count),
-        None => counter,
-    }
+    let counter = args.question.counter(board).unique(args.unique).double_check(args.double_check);
+    let counter = args.checkpoint.iter().fold(counter, Counter::checkpoint);
+    args.shard.iter().fold(counter, |counter, &(index, count)| counter.shard(index, count))
 }
 
 fn interruption(args: &Args, report: &Report) -> String {
@@ -156,32 +140,4 @@ fn print_shard(report: &Report, index: u32, printer: &mut Printer) -> Outcome {
     let plain =
         format!("shard {index}/{shards} of n = {n} is finished; `queens merge` adds up the shards");
     printer.row(&plain, &fields)
-}
-
-fn count_by_first_row(
-    args: &Args,
-    board: &Board,
-    meter: &Meter,
-    printer: &mut Printer,
-) -> Outcome<Duration> {
-    let n = board.size();
-    if n == 0 || (board.is_empty() && n > MAX_COUNT) {
-        return bad_input(format!("--by-first-row needs a size from 1 to {MAX_COUNT}"));
-    }
-    let (mut sum, mut elapsed) = (0, Duration::ZERO);
-    for column in 1..=n {
-        let mut board = board.clone();
-        board.place(0, column - 1)?;
-        let report = meter.run(&format!("column {column} of {n}"), counter(args, board))?;
-        let count = report.total().unwrap_or_default();
-        let mut fields = fields(&report, Some(count), None);
-        fields["column"] = column.into();
-        printer.row(&format!("{column} {count}"), &fields)?;
-        sum += count;
-        elapsed += report.elapsed();
-    }
-    if board.is_empty() {
-        printer.compare(&published::ALL, n, sum);
-    }
-    Ok(elapsed)
 }

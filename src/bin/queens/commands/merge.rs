@@ -1,7 +1,7 @@
 //! `queens merge`
 
-use super::history;
 use super::totals::Printer;
+use super::{heat_map, history};
 use crate::failure::{Failure, Outcome};
 use crate::human;
 use crate::options::TableFormat;
@@ -21,12 +21,17 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "plain")]
     format: TableFormat,
 
+    /// Draw the counts of a run by square as a heat map, in SVG
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+
     /// Print the time of all shards together on standard error
     #[arg(long)]
     time: bool,
 }
 
 pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+    args.plot.as_deref().map(heat_map::check_path).transpose()?;
     let report = queens::inspect(&args.files)?;
     history::note_flaws(&report);
     if !report.faults().is_empty() {
@@ -40,6 +45,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     if report.total().is_none() {
         return Err(missing_work(&report));
     }
+    args.plot.as_deref().map(|path| heat_map::save(path, &report)).transpose()?;
     let mut printer = Printer::new(out, args.format).with_json_fields(history::fields(&report));
     printer.total(&report, false)?;
     if args.time {

@@ -36,6 +36,12 @@ impl<'a> Printer<'a> {
             return Err(Failure::Check("the count ended with work left undone".into()));
         };
         let matches = report.is_for_empty_board().then(|| self.judge(report, all)).flatten();
+        if let Some(counts) = report.by_first_row() {
+            return self.by_first_row(report, counts, in_range);
+        }
+        if let Some(counts) = report.by_square() {
+            return self.by_square(report, counts);
+        }
         let count = report.unique().unwrap_or(all);
         let mut fields = fields(report, Some(count), matches);
         if let (Some(half), Some(quarter)) = (report.half_turn(), report.quarter_turn()) {
@@ -48,6 +54,36 @@ impl<'a> Printer<'a> {
         }
         let plain = if in_range { format!("{n} {count}") } else { count.to_string() };
         self.row(&plain, &fields)
+    }
+
+    fn by_first_row(&mut self, report: &Report, counts: &[u128], in_range: bool) -> Outcome {
+        let size = if in_range { format!("{} ", report.n()) } else { String::new() };
+        for (column, &count) in (1..).zip(counts) {
+            let mut fields = fields(report, Some(count), None);
+            fields["column"] = column.into();
+            self.row(&format!("{size}{column} {count}"), &fields)?;
+        }
+        Ok(())
+    }
+
+    /// In plain text a line for each row, with an empty line between the boards of a range.
+    fn by_square(&mut self, report: &Report, counts: &[u128]) -> Outcome {
+        if self.format == TableFormat::Plain && self.rows > 0 {
+            self.out.line("")?;
+        }
+        for (row, counts) in (1..).zip(counts.chunks(report.n())) {
+            if self.format == TableFormat::Plain {
+                let counts: Vec<String> = counts.iter().map(u128::to_string).collect();
+                self.row(&counts.join(" "), &Value::Null)?;
+                continue;
+            }
+            for (column, &count) in (1..).zip(counts) {
+                let mut fields = fields(report, Some(count), None);
+                (fields["row"], fields["column"]) = (row.into(), column.into());
+                self.row("", &fields)?;
+            }
+        }
+        Ok(())
     }
 
     /// Holds the counts of an empty board against all that is published. Says whether they are
@@ -91,7 +127,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Whether the value is the published one, if there is one.
-    pub fn compare(&mut self, sequence: &Sequence, n: usize, value: u128) -> Option<bool> {
+    fn compare(&mut self, sequence: &Sequence, n: usize, value: u128) -> Option<bool> {
         let published = sequence.get(n)?;
         if value != published {
             let id = sequence.id;

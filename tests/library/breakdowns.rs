@@ -1,0 +1,97 @@
+//! Counts by first row and by square, against the solutions that the reference engine lists.
+
+use crate::file;
+use crate::journals::{falsify, subtotals};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use queens::{Board, Counter, Engine, Lister, inspect, merge};
+use tempfile::tempdir;
+
+fn by_listing(board: &Board) -> Vec<u128> {
+    let (n, mut counts) = (board.size(), vec![0; board.size().pow(2)]);
+    for solution in
+        Lister::for_board(board.clone()).engine(Engine::Reference).collect(1 << 20).unwrap()
+    {
+        for (row, &column) in solution.columns().iter().enumerate() {
+            counts[row * n + usize::from(column)] += 1;
+        }
+    }
+    counts
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(11), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_engine_tells_the_solutions_of_any_board_apart_alike(
+        n in 1..=10usize,
+        queens in prop::collection::vec((0..90usize, 0..90usize), 0..2),
+        blocked in prop::collection::vec((0..90usize, 0..90usize), 0..12),
+    ) {
+        let mut board = Board::new(n).unwrap();
+        for (row, column) in queens {
+            board.place(row % n, column % n).unwrap();
+        }
+        for (row, column) in blocked {
+            board.block(row % n, column % n).unwrap();
+        }
+        let squares = by_listing(&board);
+        let total = Some(squares[..n].iter().sum());
+        for engine in [Engine::Auto, Engine::Parity, Engine::Backtrack, Engine::Reference] {
+            let counter = || Counter::for_board(board.clone()).engine(engine).double_check(engine != Engine::Reference);
+            let plain = counter().run().unwrap();
+            let by_row = counter().by_first_row(true).run().unwrap();
+            let by_square = counter().by_square(true).run().unwrap();
+            prop_assert_eq!([plain.total(), by_row.total(), by_square.total()], [total; 3]);
+            prop_assert_eq!((by_row.by_first_row(), by_row.by_square()), (Some(&squares[..n]), None));
+            prop_assert_eq!((by_square.by_square(), plain.by_square()), (Some(&squares[..]), None));
+        }
+    }
+}
+
+#[test]
+fn shards_by_square_merge_and_their_lines_must_add_up_alike() {
+    let board = Board::new(11).unwrap();
+    for engine in [Engine::Parity, Engine::Backtrack] {
+        let folder = tempdir().unwrap();
+        let counter = || Counter::new(11).engine(engine);
+        for k in 1..=3 {
+            let path = file(&folder, &k.to_string(), "");
+            counter().by_square(true).shard(k, 3).checkpoint(path).run().unwrap();
+        }
+        assert_eq!(merge([folder.path()]).unwrap().by_square(), Some(&by_listing(&board)[..]));
+
+        let first = ["1", "2", "3"]
+            .map(|k| folder.path().join(k))
+            .into_iter()
+            .find(|path| subtotals(path).first().is_some_and(|first| first.0 == 0))
+            .unwrap();
+        let refusal = counter().by_first_row(true).checkpoint(&first).run().unwrap_err();
+        assert!(refusal.to_string().contains("by=square, not by=first-row"), "{refusal}");
+        falsify(&first, 0, 48);
+        assert!(inspect([folder.path()]).unwrap().faults()[0].contains("another line's"));
+    }
+}
+
+#[test]
+fn auto_keeps_the_choice_of_release_0_1_for_a_shard_and_names_a_faster_engine() {
+    let mut board = Board::new(20).unwrap();
+    board.place(0, 0).unwrap();
+    let whole = Counter::for_board(board.clone()).validate().unwrap();
+    assert_eq!((whole.engine(), whole.notes().len()), (Engine::Parity, 0));
+    let shard = Counter::for_board(board).shard(1, 2).checkpoint("unused").validate().unwrap();
+    assert!(
+        shard.engine() == Engine::Backtrack && shard.notes()[0].contains("parity engine is faster")
+    );
+}
+
+#[test]
+fn a_format_1_checkpoint_of_a_board_resumes_where_auto_would_now_take_another_engine() {
+    let (folder, mut board) = (tempdir().unwrap(), Board::new(15).unwrap());
+    board.place(0, 0).unwrap();
+    let counter = || Counter::for_board(board.clone());
+    let old = std::fs::read(crate::fixture("format-1/backtrack-15-corner-part.journal")).unwrap();
+    let (fresh, resumed) = (counter().run(), counter().checkpoint(file(&folder, "old", old)).run());
+    let outcomes = [fresh, resumed].map(|report| report.map(|r| (r.engine(), r.total())).unwrap());
+    assert_eq!(outcomes, [(Engine::Parity, Some(69_516)), (Engine::Backtrack, Some(69_516))]);
+}
