@@ -107,6 +107,33 @@ fn a_dead_last_row_is_seen_without_searching() {
     }
 }
 
+#[test]
+fn a_sparse_board_is_listed_in_order_and_counted_alike_either_way_up() {
+    // The last nine rows have two open squares each. A search from the top meets them too late.
+    let n = 22;
+    let is_open = |row: usize, column: usize| {
+        let own = if row < 11 { 2 * row + 1 } else { 2 * (row - 11) };
+        row < 13 || column == own || column == (own + 7) % n
+    };
+    let (mut board, mut upside_down) = (Board::new(n).unwrap(), Board::new(n).unwrap());
+    for (row, column) in (0..n * n).map(|i| (i / n, i % n)).filter(|&(r, c)| !is_open(r, c)) {
+        board.block(row, column).unwrap();
+        upside_down.block(n - 1 - row, column).unwrap();
+    }
+    let turn = |solution: &Solution| solution.columns().iter().rev().copied().collect();
+    let mut expected: Vec<Vec<u8>> =
+        by_reference(Lister::for_board(upside_down)).iter().map(turn).collect();
+    expected.sort();
+    assert!(expected.len() > 1000);
+
+    let lister = Lister::for_board(board.clone());
+    for found in [lister.solutions().unwrap().collect(), lister.threads(3).collect(ROOM).unwrap()] {
+        assert!(found.iter().map(Solution::columns).eq(&expected));
+    }
+    let counter = Counter::for_board(board).engine(Engine::Backtrack).double_check(true);
+    assert_eq!(counter.run().unwrap().total(), Some(expected.len() as u128));
+}
+
 type Squares = Vec<(usize, usize)>;
 
 fn constraints() -> impl Strategy<Value = (usize, Squares, Squares)> {

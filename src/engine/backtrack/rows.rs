@@ -14,12 +14,16 @@ impl Rows {
         let n = board.size();
         let mut rows = Rows { allowed: (0..n).map(|row| board.open_squares(row)).collect() };
         board.queens().for_each(|(row, column)| rows.place(row, column));
-        let usable_columns =
-            rows.allowed.iter().fold(0, |all, row| all | row).count_ones() as usize;
-        if rows.allowed.contains(&0) || usable_columns < n {
-            rows.allowed.fill(0);
-        }
+        rows.close_if_hopeless();
         rows
+    }
+
+    /// Closes every square if a row or a column has none.
+    fn close_if_hopeless(&mut self) {
+        let usable_columns = self.allowed.iter().fold(0, |all, row| all | row).count_ones();
+        if self.allowed.contains(&0) || (usable_columns as usize) < self.size() {
+            self.allowed.fill(0);
+        }
     }
 
     pub(super) fn place(&mut self, queen_row: usize, column: usize) {
@@ -52,9 +56,7 @@ impl Rows {
                     self.place(row, forced.ilog2() as usize);
                 }
             }
-            if self.allowed.contains(&0) {
-                self.allowed.fill(0);
-            }
+            self.close_if_hopeless();
             if self.allowed == before {
                 return self;
             }

@@ -211,3 +211,31 @@ fn rows_multiply_as_plain_sums_do() {
     on_every_kernel(Product(200));
     on_every_kernel(Product(2000));
 }
+
+#[test]
+fn layers_add_up_whether_their_cells_are_narrow_or_wide() {
+    #[derive(Clone, Copy)]
+    struct Layers;
+    impl WithSimd for Layers {
+        type Output = ();
+        fn with<S: Simd>(self, simd: S) {
+            let (mut parts, mut sums, mut random) = (Table::new(simd), Table::new(simd), Random(1));
+            let mut expected = vec![[[0; 300]; 5]; 2];
+            parts.reset(6, 5, 300);
+            for _ in 0..4000 {
+                let [layer, row, column, amount] = [6, 5, 300, 129].map(|end| random.below(end));
+                parts.set_first_column(column / 256 * 256);
+                let cell = parts.locate(Table::<S>::lane_group(layer, 5, row), column as u8);
+                parts.add_to_cells(&[cell], amount as u8);
+                expected[layer / 3][row][column] += amount as u64;
+            }
+            sums.set_to_sums(&parts, 3);
+            for (layer, row) in (0..2).flat_map(|layer| (0..5).map(move |row| (layer, row))) {
+                let found: Vec<u64> =
+                    (0..300).map(|column| sums.cell(layer, row, column)).collect();
+                assert_eq!(found, expected[layer][row]);
+            }
+        }
+    }
+    on_every_kernel(Layers);
+}
