@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Tests slurm-count.sh on a real one-machine Slurm, with one task requeued and another killed.
+# Tests slurm-count.sh and the sweep on a real one-machine Slurm, with one task requeued and another
+# killed. The partition is hidden and gives out whole nodes.
 #
-# Usage, as root: scripts/test-slurm.sh [QUEENS]     (default: target/release/queens)
+# Usage, as root: scripts/test-slurm.sh [QUEENS]     (default: target/release/queens; ENGINE names another engine)
 # Needs the Debian packages slurm-wlm, munge and iproute2. The cluster lives in a network
 # namespace of its own, and ends with the script.
 set -euo pipefail
@@ -27,8 +28,8 @@ wait_until() {
     fail "timed out waiting for: $*"
 }
 
-node_is_idle() { [[ $(timeout 1 sinfo --noheader --format=%T 2>/dev/null) == idle ]]; }
-queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+node_is_idle() { [[ $(timeout 1 sinfo --all --noheader --format=%T 2>/dev/null) == idle ]]; }
+queue_is_empty() { [[ -z $(squeue --all --noheader) ]]; }
 has_saved_work() { grep -qs '^unit' "run/shard-$1.journal"; }
 
 work=$(mktemp -d)
@@ -40,21 +41,21 @@ ip link set lo up
 ip address add 127.0.0.2/8 dev lo
 hostname localhost
 
-# MaxArraySize is so small that five shards need two arrays.
+# max_array_tasks is so small that five shards need two arrays.
 export SLURM_CONF=$work/slurm.conf
 tr ' ' '\n' >"$SLURM_CONF" <<CONF
-ClusterName=queens SlurmctldHost=localhost(127.0.0.1) SlurmUser=root MaxArraySize=4
+ClusterName=queens SlurmctldHost=localhost(127.0.0.1) SlurmUser=root
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 AuthType=auth/munge AuthInfo=socket=$work/munge.socket,cred_expire=5
 StateSaveLocation=$work/state SlurmdSpoolDir=$work/spool
 SlurmctldPidFile=$work/controller.pid SlurmdPidFile=$work/node.pid
 ProctrackType=proctrack/linuxproc TaskPlugin=task/none MpiDefault=none MailProg=/bin/true
-SelectType=select/cons_tres SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides
-SchedulerParameters=sched_interval=1,batch_sched_delay=0 ReturnToService=2
+SelectType=select/cons_tres SelectTypeParameters=CR_CPU_Memory DefMemPerCPU=100 SlurmdParameters=config_overrides
+SchedulerParameters=sched_interval=1,batch_sched_delay=0,max_array_tasks=3 ReturnToService=2
 CONF
 cat >>"$SLURM_CONF" <<CONF
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
-PartitionName=all Nodes=localhost Default=YES State=UP
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=64 RealMemory=8000
+PartitionName=all Nodes=localhost Default=YES State=UP Hidden=YES OverSubscribe=EXCLUSIVE
 CONF
 
 mungekey --create --keyfile=munge.key
@@ -75,26 +76,29 @@ slurmd -D -N localhost >node.out 2>&1 &
 daemons+=($!)
 wait_until node_is_idle
 
-count() { "$scripts/slurm-count.sh" 21 5 run -- --cpus-per-task=1; }
+count() {
+    "$scripts/slurm-count.sh" 21 5 run --format json --throttle 2 "$@" -- -J mine --cpus-per-task=1 --mem=300M
+}
 
-first=$(count)
+first=$(count --engine "${ENGINE:-sweep}")
 echo "$first"
 array=$(sed -n '1s/^job \([0-9]*\):.*/\1/p' <<<"$first")
 if count 2>/dev/null; then fail "a run was submitted twice"; fi
 wait_until has_saved_work 1
-wait_until has_saved_work 2
 scontrol requeue "${array}_1"
+wait_until has_saved_work 2
 scancel --batch --signal=KILL "${array}_2"
 wait_until queue_is_empty
 
 [[ ! -e run/total.txt ]] || fail "a total was written with work missing"
 grep -q 'unfinished: 2$' run/merge.log || fail "the merge did not name just the killed shard"
 grep -q '^interrupted' run/task-0+1.log || fail "the requeued task did not save, or lost its log"
-grep -q 'is finished' run/task-0+1.log || fail "the requeued task did not finish"
+grep -q '"threads":1,.*"shard":1,' run/task-0+1.log || fail "the requeued task did not finish on one thread"
 
 again=$(count)
 echo "$again"
 [[ $again == *"tasks 2-2,"* && $(wc -l <<<"$again") -eq 2 ]] || fail "more than shard 2 was submitted"
 wait_until queue_is_empty
 [[ $(<run/total.txt) == 314666222712 ]] || fail "the total is not OEIS A000170(21)"
+"$QUEENS" audit run --sample 3 || fail "the audit failed"
 echo "passed: $(<run/total.txt)"

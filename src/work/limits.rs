@@ -13,6 +13,8 @@ pub(super) struct Limits {
     /// What `ulimit -d` allows, and what is left of `ulimit -v`.
     pub data: Option<u64>,
     pub addresses: Option<u64>,
+    /// Whether the C library reserves 64 MiB of addresses for each thread's `malloc`.
+    pub arena_per_thread: bool,
 }
 
 impl Limits {
@@ -32,6 +34,8 @@ impl Limits {
             cgroup: cgroup_limit(Path::new("/sys/fs/cgroup"), &membership),
             data,
             addresses: addresses.map(|limit| limit.saturating_sub(addresses_in_use(&mut system))),
+            arena_per_thread: cfg!(target_env = "gnu")
+                && std::env::var_os("MALLOC_ARENA_MAX").is_none_or(|arenas| arenas != "1"),
         }
     }
 }

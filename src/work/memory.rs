@@ -12,12 +12,10 @@ pub(crate) const THREAD_MEMORY: usize = 512 << 20;
 /// The program, its plans and its ledger.
 const PROCESS_COST: u64 = 16 * MIB;
 /// What a thread takes beside its worker: in touched pages, in writable mappings (its stack) and
-/// in addresses (glibc reserves 64 MiB for each thread's `malloc`).
+/// in addresses if it gets an arena.
 const THREAD_RESIDENT: u64 = MIB / 2;
 const THREAD_DATA: u64 = 3 * MIB;
 const THREAD_ADDRESSES: u64 = 67 * MIB;
-/// With fewer addresses than this left, glibc does without.
-const ROOM_TO_RESERVE: u64 = 64 * MIB;
 
 /// One bound on memory.
 #[derive(Clone, Copy, Debug)]
@@ -70,8 +68,7 @@ impl Budget {
         asked: Option<u64>,
         least: usize,
     ) -> Result<Self, Error> {
-        let reserves = limits.addresses >= Some(ROOM_TO_RESERVE);
-        let thread_addresses = if reserves { THREAD_ADDRESSES } else { THREAD_DATA };
+        let thread_addresses = if limits.arena_per_thread { THREAD_ADDRESSES } else { THREAD_DATA };
         let ceilings: Vec<Ceiling> = [
             (asked, THREAD_RESIDENT, "allow it more memory"),
             (limits.machine, THREAD_RESIDENT, "use a larger machine"),
@@ -132,8 +129,13 @@ mod tests {
 
     const GIB: u64 = 1 << 30;
     const LEAST: usize = 100 << 20;
-    const ROOMY: Limits =
-        Limits { machine: Some(64 * GIB), cgroup: None, data: None, addresses: None };
+    const ROOMY: Limits = Limits {
+        machine: Some(64 * GIB),
+        cgroup: None,
+        data: None,
+        addresses: None,
+        arena_per_thread: true,
+    };
 
     #[test]
     fn a_thread_has_the_default_unless_more_is_asked_for() {

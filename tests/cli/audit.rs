@@ -56,7 +56,7 @@ fn an_audit_says_what_it_compared_and_by_what_means() {
     for part in [
         "were recounted by ",
         "compared 20 of 378 recorded units (seed 7)",
-        " 14% of bad units or more with 95% certainty",
+        "if 14% or more of the units are bad",
     ] {
         assert!(audit.contains(part), "{audit}");
     }

@@ -142,7 +142,7 @@ fn a_full_disk_stops_the_run_and_what_was_saved_resumes() {
 
 #[test]
 fn a_count_keeps_within_the_limits_of_its_process() {
-    for limit in ["ulimit -v 600000", "ulimit -d 60000"] {
+    for limit in ["ulimit -v 120000", "ulimit -d 60000"] {
         let ran = finish(command(&std::env::temp_dir(), limit, "17 -t 30").spawn().unwrap());
         assert_eq!((ran.status, &*ran.out), (0, "95815104\n"), "{limit}: {ran:?}");
         assert!(ran.err.contains("memory allows only") && ran.err.contains(&limit[..9]), "{ran:?}");

@@ -1,5 +1,6 @@
 //! The `queens` command line.
 
+mod allocator;
 mod checker;
 mod cli;
 mod commands;
@@ -21,12 +22,8 @@ use failure::Outcome;
 use output::Output;
 use std::process::ExitCode;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
-    #[cfg(unix)]
-    reserve_nothing_under_a_limit();
+    allocator::suit_limits();
     let out = Output::new();
     let outcome = match cli::parse() {
         Ok(cli) => run(cli, &out),
@@ -40,16 +37,6 @@ fn main() -> ExitCode {
     let status = out.flush().and(outcome).map_or_else(|failure| failure.report(), |()| 0);
     signals::die_if_on_terminal();
     ExitCode::from(status)
-}
-
-/// mimalloc reserves a GiB at a time, and `ulimit -v` and `-d` count what is reserved.
-/// This must come before the first allocation.
-#[cfg(unix)]
-fn reserve_nothing_under_a_limit() {
-    use rustix::process::{Resource, getrlimit};
-    if [Resource::As, Resource::Data].iter().any(|&limit| getrlimit(limit).current.is_some()) {
-        mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, 0);
-    }
 }
 
 fn run(Cli { command, quiet }: Cli, out: &Output) -> Outcome {

@@ -5,7 +5,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, mpsc};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 const TICK: Duration = Duration::from_millis(50);
@@ -28,14 +28,7 @@ pub fn catch() -> Outcome {
     #[cfg(unix)]
     flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).map_err(failure)?;
 
-    // Once the thread runs, the memory that it takes is seen by a count's budget.
-    let (started, wait) = mpsc::channel::<()>();
-    let watch = move || {
-        drop(started);
-        enforce();
-    };
-    std::thread::Builder::new().spawn(watch).map_err(failure)?;
-    let _ = wait.recv();
+    std::thread::Builder::new().spawn(enforce).map_err(failure)?;
     Ok(())
 }
 

@@ -175,12 +175,12 @@ fn summary(audit: &Audit) -> Vec<String> {
         // Rounded up, so that it never claims too much.
         let decimals = (-share.log10()).floor() as i32;
         let percent = (share * 10f64.powi(decimals + 2)).ceil() / 10f64.powi(decimals);
-        let claim = format!("a share of {percent:.*}% of bad units", decimals as usize);
-        if compared == population {
-            format!("that catches any bad unit: {claim} or more, not just with 95% certainty")
-        } else {
-            format!("so many, taken at random, catch {claim} or more with 95% certainty")
-        }
+        let all = if compared == population { "; these were all, so none is missed" } else { "" };
+        format!(
+            "if {percent:.*}% or more of the units are bad, a random sample of this size catches \
+             one with 95% certainty{all}",
+            decimals as usize
+        )
     }));
     lines
 }

@@ -84,6 +84,8 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
         let label = format!("n = {}", board.size());
         let report =
             meter.run_or_else(&label, counter(args, board), |report| interruption(args, report))?;
+        // Drawn first, since a reader that goes away ends the program.
+        let drawn = args.plot.as_deref().map(|path| heat_map::save(path, &report));
         match args.shard {
             Some((index, _)) => print_shard(&report, index, &mut printer)?,
             None => printer.total(&report, in_range)?,
@@ -91,9 +93,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
         if args.time {
             note(format!("{label}: {:.3} s", report.elapsed().as_secs_f64()));
         }
-        if let Some(path) = &args.plot {
-            heat_map::save(path, &report)?;
-        }
+        drawn.transpose()?;
     }
     printer.finish()
 }
