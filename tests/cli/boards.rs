@@ -1,5 +1,6 @@
-use crate::{QUEENS, feed, run};
+use crate::{QUEENS, feed, run, run_in};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 #[test]
@@ -64,6 +65,41 @@ fn check_names_two_queens_that_clash() {
 fn check_refuses_input_without_a_board_or_past_its_limit() {
     feed("check", "\n").fails(2, "holds no board");
     feed("check", &"2 ".repeat(10_000_001)).fails(2, "at most 10000000 queens");
+}
+
+#[test]
+fn files_that_people_bring_give_the_listed_results() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/boards");
+    for case in include_str!("../data/boards/cases.tsv").lines().filter(|l| !l.starts_with('#')) {
+        let (line, expected) = case.split_once('\t').unwrap();
+        let (kind, value) = expected.split_once(' ').unwrap_or((expected, ""));
+        let ran = run_in(&folder, line, "");
+        let verdicts = Vec::from_iter(ran.out.lines().map(|line| line.starts_with("valid: ")));
+        let holds = match kind {
+            "prints" => ran.status == 0 && ran.out.trim() == value,
+            "noted" => ran.status == 0 && ran.out.trim() == value && ran.err.contains("--base"),
+            "valid" => ran.status == 0 && verdicts == vec![true; value.parse().unwrap()],
+            "refused" => ran.status == 2 && ran.out.is_empty() && ran.err.contains(value),
+            _ => kind == "fails" && matches!(ran.status, 1 | 2),
+        };
+        assert!(holds, "{case}: {ran:?}");
+    }
+}
+
+#[test]
+fn one_note_counts_the_skipped_lines_that_hold_digits() {
+    let ran =
+        feed("check", "Results\nn = 4\nSolution 1: 2 4 1 3\n# 2 more\nTime: 0.1 s (2 runs)\n");
+    assert_eq!((ran.status, &*ran.out), (0, "valid: 4 queens\n"));
+    assert_eq!(ran.err, "note: skipped 3 lines of titles, comments or statistics with digits\n");
+}
+
+#[test]
+fn a_legend_must_make_sense() {
+    run("check --queen x --blocked x").fails(2, "different characters");
+    run("check --queen xy").fails(2, "one character");
+    run("check --base 2").fails(2, "--base");
+    run("8 --place 1:1 --base 0").fails(2, "--board");
 }
 
 #[test]

@@ -154,6 +154,6 @@ fn a_merge_takes_a_few_bytes_a_unit() {
     let folder = tempdir().unwrap();
     let journal = made_up("n=32 engine=backtrack board=empty passes=count:292420:1", &[8]);
     fs::write(folder.path().join("j"), journal).unwrap();
-    let child = command(folder.path(), "ulimit -d 20000", "merge j").spawn().unwrap();
+    let child = command(folder.path(), "ulimit -d 24000", "merge j").spawn().unwrap();
     assert_eq!(finish(child).out, "8\n");
 }

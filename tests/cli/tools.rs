@@ -20,11 +20,10 @@ fn verify_fails_on_a_wrong_value_and_names_the_size() {
     let results: Vec<_> = ran.json().iter().map(|row| row["result"].clone()).collect();
     assert_eq!(results, ["pass", "unknown", "fail", "pass"]);
     assert!(ran.status == 1 && ran.err.contains("n = 8") && ran.err.contains("93"));
-    assert!(
-        feed("verify 7 --against -", "8 92\n")
-            .ok()
-            .contains("0 pass, 0 fail, 1 have no expected value")
-    );
+    feed("verify 7 --against -", "8 92\n").fails(2, "nothing to compare");
+    feed("verify --against -", "24 227514171973736\n").fails(2, "n = 24");
+    let report = feed("verify --against -", "6 4\n8 92\n24 227514171973736\n").ok();
+    assert!(report.contains("2 pass, 0 fail, 0 have") && report.contains("1 value of the file"));
     feed("verify --against -", "# empty\n").fails(2, "holds no values");
 }
 

@@ -30,9 +30,12 @@ pub fn find_clash(size: usize, queens: &[Square]) -> Option<String> {
 
 /// Why the queens are no solution, if they are none.
 pub fn find_fault(size: usize, queens: &[Square]) -> Option<String> {
-    find_clash(size, queens).or_else(|| {
-        let mut has_queen = vec![false; size];
-        for &(row, _) in queens {
+    // The work must not grow with the size alone, which one far square can make huge.
+    let rows = size.min(2 * queens.len() + 64);
+    let clash = if rows == size { find_clash(size, queens) } else { None };
+    clash.or_else(|| {
+        let mut has_queen = vec![false; rows];
+        for &(row, _) in queens.iter().filter(|(row, _)| (*row as usize) < rows) {
             has_queen[row as usize] = true;
         }
         let row = has_queen.iter().position(|has| !has)? + 1;

@@ -1,5 +1,7 @@
 //! The options that several commands share.
 
+use crate::failure::{Outcome, bad_input};
+use crate::notation::{Rules, is_separator};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use queens::{Engine, Kernel};
@@ -33,7 +35,7 @@ impl Threads {
 }
 
 pub fn default_threads() -> Result<usize, queens::Error> {
-    Ok(queens::Counter::new(0).run()?.threads().unwrap_or(1))
+    Ok(queens::Counter::new(0).validate()?.threads_wanted())
 }
 
 #[derive(clap::Args)]
@@ -45,9 +47,46 @@ pub struct KernelChoice {
 
 #[derive(clap::Args)]
 pub struct EngineChoice {
-    /// The method; auto is parity for an empty board, and backtrack for others
+    /// The method; auto is the fastest for the board, or that of an existing checkpoint
     #[arg(long, default_value = "auto", value_parser = one_of(&[Engine::Auto, Engine::Parity, Engine::Backtrack, Engine::Reference]))]
     pub engine: Engine,
+}
+
+/// What the symbols and numbers of a file of boards mean.
+#[derive(clap::Args)]
+pub struct Legend {
+    /// The character of a grid that is a queen
+    #[arg(long, value_name = "CHAR", value_parser = symbol)]
+    queen: Option<char>,
+
+    /// The character of a grid that is a blocked square
+    #[arg(long, value_name = "CHAR", value_parser = symbol)]
+    blocked: Option<char>,
+
+    /// Where the file's rows and columns count from [default: 0 if one is 0, else 1]
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(i32).range(0..=1))]
+    base: Option<i32>,
+}
+
+impl Legend {
+    pub fn is_given(&self) -> bool {
+        self.queen.or(self.blocked).is_some() || self.base.is_some()
+    }
+
+    pub fn rules(&self) -> Outcome<Rules> {
+        let &Legend { queen, blocked, base } = self;
+        if queen.is_some() && queen == blocked {
+            return bad_input("--queen and --blocked need different characters");
+        }
+        Ok(Rules { queen, blocked, base, ..Rules::default() })
+    }
+}
+
+fn symbol(text: &str) -> Result<char, &'static str> {
+    let is_cell = |&c: &char| !is_separator(c) && !"[](){}".contains(c);
+    let symbol = text.parse().ok().filter(is_cell);
+    symbol
+        .ok_or("expected one character that is no space, separator or bracket; quote it, as in '*'")
 }
 
 /// Accepts the names of some of a library enum's values.

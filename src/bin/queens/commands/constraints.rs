@@ -2,10 +2,12 @@
 
 use crate::checker::{Square, find_clash};
 use crate::failure::{Outcome, bad_input};
-use crate::notation::{Input, read_one_board, read_squares};
+use crate::human::plural;
+use crate::notation::{Drawing, Input, Rules, read_boards, read_squares};
+use crate::options::Legend;
 use crate::stderr::note;
 use queens::Board;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Constraints {
@@ -16,6 +18,9 @@ pub struct Constraints {
     /// A grid in which Q is a queen, . is free and # is blocked; - reads standard input
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
+
+    #[command(flatten)]
+    legend: Legend,
 }
 
 impl Constraints {
@@ -25,8 +30,11 @@ impl Constraints {
 
     /// The board of size `n`, or else of the file's size.
     pub fn board(&self, n: Option<usize>) -> Outcome<Board> {
-        let drawing =
-            self.board.as_ref().map(|path| read_one_board(Input::open(path)?, n)).transpose()?;
+        if self.legend.is_given() && !self.has_file() {
+            return bad_input("--queen, --blocked and --base say how to read --board FILE");
+        }
+        let rules = Rules { size: n, partial: true, ..self.legend.rules()? };
+        let drawing = self.board.as_ref().map(|path| read_one_board(path, rules)).transpose()?;
         let (size, mut queens, blocked) = match (drawing, n) {
             (Some(drawing), _) => (drawing.size, drawing.queens, drawing.blocked),
             (None, Some(n)) => (n, Vec::new(), Vec::new()),
@@ -49,6 +57,39 @@ impl Constraints {
             board.block(row as usize, column as usize)?;
         }
         Ok(board)
+    }
+}
+
+/// The file's board must be its only one, and of the size that was given.
+fn read_one_board(path: &Path, rules: Rules) -> Outcome<Drawing> {
+    let input = Input::open(path)?;
+    let (name, mut only) = (input.name.clone(), None);
+    let skipped = read_boards(input, rules, &mut |line, board| {
+        let problem = match (board, rules.size) {
+            (Err(flaw), _) => flaw,
+            _ if only.is_some() => "a second board starts here; --board takes one".into(),
+            (Ok(board), Some(n)) if n != board.size => {
+                format!("the board has size {}, not {n}; leave N out", board.size)
+            }
+            (Ok(board), _) => {
+                only = Some(board);
+                return Ok(());
+            }
+        };
+        bad_input(format!("{name}, line {line}: {problem}"))
+    })?;
+    note_skipped(skipped);
+    let board = only.unwrap_or_default();
+    if let Some(assumed) = board.assumed {
+        note(format!("note: {name}: {assumed}"));
+    }
+    Ok(board)
+}
+
+pub fn note_skipped(lines: u64) {
+    if lines > 0 {
+        let lines = plural(lines, "line");
+        note(format!("note: skipped {lines} of titles, comments or statistics with digits"));
     }
 }
 

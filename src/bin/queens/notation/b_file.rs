@@ -1,7 +1,8 @@
 //! OEIS b-files: a line `n value` for each term, and comments after `#`.
 
 use super::input::Input;
-use crate::failure::Outcome;
+use super::squares::is_separator;
+use crate::failure::{Outcome, bad_input};
 use crate::human::excerpt;
 use std::collections::BTreeMap;
 
@@ -9,7 +10,6 @@ pub fn read_b_file(mut input: Input) -> Outcome<BTreeMap<usize, u128>> {
     let mut values = BTreeMap::new();
     while let Some(line) = input.next_line()? {
         let text = line.split('#').next().unwrap_or_default();
-        let is_separator = |c: char| c.is_whitespace() || ",;|\"".contains(c);
         let words: Vec<&str> = text
             .split(is_separator)
             .filter(|word| !word.is_empty())
@@ -43,7 +43,10 @@ pub fn read_b_file(mut input: Input) -> Outcome<BTreeMap<usize, u128>> {
         }
     }
     if values.is_empty() {
-        return Err(input.file_fault("holds no values; a b-file has lines such as `8 92`"));
+        return bad_input(format!(
+            "{} holds no values; a b-file has lines such as `8 92`",
+            input.name
+        ));
     }
     Ok(values)
 }

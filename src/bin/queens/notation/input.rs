@@ -1,113 +1,70 @@
-//! Lines of text from a file as people save it: UTF-8 or UTF-16, with any line ending.
+//! Lines of text, with any line ending: UTF-8, or UTF-16 with its byte-order mark.
 
 use crate::failure::{Failure, Outcome};
-use encoding_rs::{UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs_io::DecodeReaderBytes;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 pub const MAX_LINE_BYTES: usize = 256 << 20;
+/// A longer line comes in parts that end at closing brackets, so that a list of boards streams.
+const PART_BYTES: usize = 1 << 16;
+const NOT_TEXT: &str = "this is not a text file in UTF-8; save it as plain text in that encoding";
 
 pub struct Input {
-    name: String,
+    pub name: String,
+    /// The number of the latest line, from 1.
+    pub line: usize,
+    /// What ended the latest text: `]` if its line goes on.
+    pub ending: u8,
     source: BufReader<Box<dyn Read>>,
-    line: usize,
-    after_return: bool,
 }
 
 impl Input {
     /// `-` is standard input.
     pub fn open(path: &Path) -> Outcome<Self> {
         if path == Path::new("-") {
-            return Self::new("standard input", io::stdin());
+            return Ok(Self::new("standard input", io::stdin()));
         }
         let name = path.display().to_string();
-        Self::new(&name, File::open(path).map_err(unreadable(&name))?)
+        Ok(Self::new(&name, File::open(path).map_err(unreadable(&name))?))
     }
 
-    pub fn new(name: &str, source: impl Read + 'static) -> Outcome<Self> {
-        let mut source = BufReader::new(source);
-        // A byte-order mark overrides this. Without one, UTF-16 shows by its zero bytes.
-        let encoding = match source.fill_buf().map_err(unreadable(name))? {
-            [1..=127, 0, ..] => Some(UTF_16LE),
-            [0, 1..=127, ..] => Some(UTF_16BE),
-            _ => None,
-        };
-        let mut decoder = DecodeReaderBytesBuilder::new();
-        let decoded = decoder.encoding(encoding).bom_override(true).build(source);
-        Ok(Input {
-            name: name.into(),
-            source: BufReader::new(Box::new(decoded)),
-            line: 0,
-            after_return: false,
-        })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The number of the latest line, from 1.
-    pub fn line_number(&self) -> usize {
-        self.line
+    pub fn new(name: &str, source: impl Read + 'static) -> Self {
+        let text: Box<dyn Read> = Box::new(DecodeReaderBytes::new(source));
+        Input { name: name.into(), line: 0, source: BufReader::new(text), ending: b'\n' }
     }
 
     pub fn next_line(&mut self) -> Outcome<Option<String>> {
+        self.line += usize::from(self.ending != b']');
         let mut bytes = Vec::new();
-        self.line += 1;
-        loop {
+        while bytes.len() <= MAX_LINE_BYTES {
             let available = self.source.fill_buf().map_err(unreadable(&self.name))?;
-            if available.is_empty() && bytes.is_empty() {
-                return Ok(None);
-            }
-            if std::mem::take(&mut self.after_return) && available[0] == b'\n' {
-                self.source.consume(1);
-                continue;
-            }
-            let len = available
-                .iter()
-                .position(|byte| b"\n\r\0".contains(byte))
-                .unwrap_or(available.len());
-            let (ending, at_end) = (available.get(len).copied(), available.is_empty());
+            let ends: &[u8; 4] = if bytes.len() < PART_BYTES { b"\0\n\r\r" } else { b"\0\n\r]" };
+            let end = available.iter().position(|byte| ends.contains(byte));
+            let len = end.map_or(available.len(), |end| end + 1);
             bytes.extend_from_slice(&available[..len]);
-            self.source.consume(len + usize::from(ending.is_some()));
-            if ending == Some(0) {
-                return Err(self.fault("this is not a text file; save it as plain text"));
-            }
-            if bytes.len() > MAX_LINE_BYTES {
-                return Err(
-                    self.fault(format!("a line may hold at most {} MiB", MAX_LINE_BYTES >> 20))
-                );
-            }
-            if ending.is_some() || at_end {
-                self.after_return = ending == Some(b'\r');
-                return Ok(Some(decode(bytes)));
+            self.source.consume(len);
+            let Some(&last) = bytes.last() else { return Ok(None) };
+            if end.is_some() || len == 0 {
+                let before = std::mem::replace(&mut self.ending, end.map_or(b'\n', |_| last));
+                if before == b'\r' && bytes == b"\n" {
+                    bytes.clear();
+                    continue;
+                }
+                bytes.pop_if(|byte| matches!(byte, b'\n' | b'\r'));
+                let text = String::from_utf8(bytes).ok().filter(|_| last != 0);
+                return text.map(Some).ok_or_else(|| self.fault(NOT_TEXT));
             }
         }
+        Err(self.fault(format!("a line may hold at most {} MiB", MAX_LINE_BYTES >> 20)))
     }
 
     /// A complaint about the latest line.
     pub fn fault(&self, problem: impl Display) -> Failure {
         Failure::Input(format!("{}, line {}: {problem}", self.name, self.line))
     }
-
-    /// A complaint about the whole file.
-    pub fn file_fault(&self, problem: impl Display) -> Failure {
-        Failure::Input(format!("{} {problem}", self.name))
-    }
-}
-
-/// What is not UTF-8 is taken for the old Windows encoding. Invisible marks are dropped: joined
-/// files have byte-order marks in the middle, and old ones end in Ctrl-Z.
-fn decode(bytes: Vec<u8>) -> String {
-    let mut text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned());
-    if !text.is_ascii() || text.contains('\u{1a}') {
-        text.retain(|c| !['\u{feff}', '\u{200b}', '\u{1a}'].contains(&c));
-    }
-    text
 }
 
 fn unreadable(name: &str) -> impl Fn(io::Error) -> Failure {

@@ -1,6 +1,7 @@
 //! Boards and sequences as text and pictures.
 
 mod b_file;
+mod drawing;
 mod input;
 mod read;
 mod squares;
@@ -10,10 +11,8 @@ mod tests;
 mod write;
 
 pub use b_file::read_b_file;
+pub use drawing::{Drawing, MAX_QUEENS, Rules};
 pub use input::Input;
-pub use read::{read_boards, read_one_board};
-pub use squares::read_squares;
+pub use read::read_boards;
+pub use squares::{is_separator, read_squares};
 pub use write::{BoardWriter, Format, MAX_SVG_BOARDS};
-
-/// The most queens that `construct` writes and `check` reads on one board.
-pub const MAX_QUEENS: usize = 10_000_000;

@@ -3,70 +3,52 @@
 use crate::checker::Square;
 use crate::human::excerpt;
 
-/// A square as it was written, with numbers from 1.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Named {
-    Chess { file: u32, rank: u32 },
-    RowColumn { row: u32, column: u32 },
+/// A square as it was written: rank and file, or row and column.
+#[derive(Clone, Copy)]
+pub struct Named {
+    pub numbers: [i32; 2],
+    pub is_chess: bool,
 }
 
 impl Named {
-    pub(super) fn parse(word: &str) -> Option<Self> {
-        let number = |text: &str| text.parse().ok().filter(|_| !text.starts_with('+'));
-        if let Some((row, column)) = word.split_once(':') {
-            return Some(Named::RowColumn { row: number(row)?, column: number(column)? });
+    pub fn parse(word: &str) -> Option<Self> {
+        let number = |text: &str| text.parse().ok().filter(|_| !text.starts_with(['+', '-']));
+        if let Some((row, column)) = word.split_once([':', '-', '/']) {
+            return Some(Named { numbers: [number(row)?, number(column)?], is_chess: false });
         }
+        let (letters, rank) = word.split_at(word.find(|c: char| !c.is_ascii_alphabetic())?);
         // Chess writes the piece first, as in `Qb4`.
-        let (&[file] | &[b'Q' | b'q', file]) =
-            word.trim_end_matches(|c: char| c.is_ascii_digit()).as_bytes()
-        else {
-            return None;
-        };
-        let rank = number(word.trim_start_matches(|c: char| c.is_ascii_alphabetic()))?;
-        file.is_ascii_alphabetic()
-            .then(|| Named::Chess { file: u32::from(file.to_ascii_lowercase() - b'a') + 1, rank })
+        let (&[file] | &[b'Q' | b'q', file]) = letters.as_bytes() else { return None };
+        Some(Named { numbers: [number(rank)?, i32::from(file % 32)], is_chess: true })
     }
 
-    /// The smallest board that has this square.
-    pub(super) fn extent(self) -> u32 {
-        match self {
-            Named::Chess { file: a, rank: b } | Named::RowColumn { row: a, column: b } => a.max(b),
-        }
-    }
-
-    pub(super) fn on_board(self, size: usize) -> Option<Square> {
-        if self.extent() as usize > size {
-            return None;
-        }
-        match self {
-            Named::Chess { file, rank } => (rank > 0).then(|| (size as u32 - rank, file - 1)),
-            Named::RowColumn { row, column } => row.checked_sub(1).zip(column.checked_sub(1)),
-        }
+    /// `base` is where a row and a column count from.
+    pub fn on_board(self, size: usize, base: i32) -> Option<Square> {
+        let (size, base) = (size as u32, if self.is_chess { 1 } else { base });
+        let [row, column] = self.numbers.map(|number| number.saturating_sub(base) as u32);
+        (row.max(column) < size).then(|| (if self.is_chess { size - 1 - row } else { row }, column))
     }
 }
 
-/// The items of a list, however it is punctuated.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let is_separator = |c: char| {
-        c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\'' | '“' | '”' | '‘' | '’')
-    };
+/// White space, the punctuation of a list, and the invisible marks that editors leave.
+pub fn is_separator(c: char) -> bool {
+    c.is_whitespace()
+        || matches!(c, ',' | ';' | '|' | '"' | '\'' | '“' | '”' | '‘' | '’' | '│' | '║' | '┃')
+        || matches!(c, '\u{feff}' | '\u{200b}' | '\u{fe0e}' | '\u{fe0f}' | '\u{1a}')
+}
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).filter(|word| !word.is_empty())
 }
 
 /// The squares of `--place`.
 pub fn read_squares(text: &str, size: usize) -> Result<Vec<Square>, String> {
-    let square = |word: &str| {
-        let named = Named::parse(word).ok_or_else(|| {
-            format!("{} is no square; write b4, or row:column as in 5:2", excerpt(word))
-        })?;
-        named.on_board(size).ok_or_else(|| {
-            format!("{word} is off a board of size {size}; rows and columns count from 1")
-        })
+    const ADVICE: &str = "write b4, or row:column as in 5:2";
+    let square = |word: &str| match Named::parse(word).map(|named| named.on_board(size, 1)) {
+        Some(Some(square)) => Ok(square),
+        Some(None) => Err(format!("{word} is off a board of size {size}; squares count from 1")),
+        None => Err(format!("{} is no square; {ADVICE}", excerpt(word))),
     };
-    let squares: Vec<Square> = words(text).map(square).collect::<Result<_, _>>()?;
-    if squares.is_empty() {
-        Err("no square is given; write b4, or row:column as in 5:2".into())
-    } else {
-        Ok(squares)
-    }
+    words(text).next().ok_or_else(|| format!("no square is given; {ADVICE}"))?;
+    words(text).map(square).collect()
 }

@@ -2,7 +2,7 @@
 
 mod trials;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Failure, Outcome, bad_input};
 use crate::human::plural;
 use crate::meter::Meter;
 use crate::notation::{Input, read_b_file};
@@ -15,17 +15,21 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use trials::{Finding, Trials};
 
+/// The largest size that is tested unasked, and the same for a file that starts above it.
+const QUICK: usize = 18;
+const BEARABLE: usize = 20;
+
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   queens verify
   queens verify 0..21
-  queens verify 0..16 --against b000170.txt")]
+  queens verify --against b000170.txt")]
 pub struct Args {
-    /// The sizes to test
-    #[arg(value_name = "A..B", default_value = "0..18", allow_negative_numbers = true)]
+    /// The sizes to test [default: 0..18, or the quick ones of --against]
+    #[arg(value_name = "A..B", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| Sizes::parse(text, MAX_COUNT))]
-    sizes: Sizes,
+    sizes: Option<Sizes>,
 
     /// Take the expected counts from an OEIS b-file of A000170
     #[arg(long, value_name = "FILE")]
@@ -142,14 +146,14 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
         Some(path) => read_b_file(Input::open(path)?)?,
         None => (0..=MAX_COUNT).filter_map(|n| Some((n, published::ALL.get(n)?))).collect(),
     };
-    let sizes = args.sizes.all();
-    let trials = Trials::new(*sizes.end(), args.threads.resolve()?, Meter::new(quiet)?);
+    let sizes = choose_sizes(args, &expected)?;
+    let trials = Trials::new(sizes[sizes.len() - 1], args.threads.resolve()?, Meter::new(quiet)?);
     let (names, plain) = (trials.names(), args.format == ReportFormat::Plain);
     if plain {
         out.line(table_line("n", "count", &names, names.iter().map(String::as_str), "result"))?;
     }
     let mut rows = Vec::new();
-    for n in sizes.clone() {
+    for &n in &sizes {
         let row = Row { n, expected: expected.get(&n).copied(), findings: trials.run(n)? };
         out.line(if plain { row.to_plain(&names) } else { row.to_json(&names).to_string() })?;
         rows.push(row);
@@ -165,12 +169,30 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
         let untested = expected.keys().filter(|n| !sizes.contains(n)).count();
         if args.against.is_some() && untested > 0 {
             out.line(format!(
-                "Not tested, being outside the range: {} of the file.",
+                "Not tested, being too slow or outside the range: {} of the file.",
                 plural(untested as u64, "value")
             ))?;
         }
     }
     conclude(&rows, &names)
+}
+
+/// In ascending order, and never none.
+fn choose_sizes(args: &Args, expected: &BTreeMap<usize, u128>) -> Outcome<Vec<usize>> {
+    let up_to = |most| Vec::from_iter(expected.range(..=most).map(|(&n, _)| n));
+    let sizes = match &args.sizes {
+        Some(sizes) => sizes.all().collect(),
+        None if up_to(QUICK).is_empty() => up_to(BEARABLE),
+        None => up_to(QUICK),
+    };
+    if args.against.is_none() || sizes.iter().any(|n| expected.contains_key(n)) {
+        return Ok(sizes);
+    }
+    let reason = if args.sizes.is_some() { "in the range" } else { "quick to count" };
+    let first = expected.keys().next().copied().unwrap_or_default();
+    bad_input(format!(
+        "nothing to compare: no size of the file is {reason}; give a range with one, such as n = {first}"
+    ))
 }
 
 fn conclude(rows: &[Row], names: &[String]) -> Outcome {

@@ -1,94 +1,105 @@
-//! Boards that are written as lists: of columns, of pairs, or of squares.
+//! Boards that are written as lists: of columns, of squares, or of FEN's ranks.
 
-use super::super::MAX_QUEENS;
-use super::super::squares::Named;
-use super::Drawing;
-use super::item::Number;
+use crate::checker::find_fault;
+use crate::notation::drawing::{Drawing, Found, MAX_QUEENS, Rules};
+use crate::notation::squares::Named;
 
-/// The column of each row's queen. They count from 0 if one of them is 0, and otherwise from 1.
-pub(super) fn of_columns(line: usize, columns: &[i64]) -> Drawing {
-    let size = columns.len();
-    let first = i64::from(!columns.contains(&0));
-    let last = size as i64 - 1 + first;
-    if let Some(row) = columns.iter().position(|column| !(first..=last).contains(column)) {
-        let flaw = if columns[row] == size as i64 {
-            format!("the list has both 0 and {size}, so it counts neither from 0 nor from 1")
-        } else {
-            format!(
-                "row {} has its queen off the board: {size} rows have columns {first} to {last}",
-                row + 1
-            )
-        };
-        return Drawing::flawed(line, flaw);
-    }
-    let queens = (0..).zip(columns.iter().map(|column| (column - first) as u32)).collect();
-    Drawing { line, size, queens, ..Drawing::default() }
+pub const SIDE_BY_SIDE: &str = "these look like boards side by side; put each below the other";
+const ZERO_IS_FIRST: &str = "counted from 0, since one number is 0; --base 1 says otherwise";
+const ONE_IS_FIRST: &str = "counted rows and columns from 1; --base 0 says otherwise";
+const ZERO_IS_NONE: &str = "took 0 for a row without a queen, counting from 1; see --base";
+const HEADER: &str = "the first pair could be the size and a count, as above a list of holes; \
+    draw blocked squares as # in a grid, or else move or remove that pair";
+
+pub fn too_many_queens() -> Found {
+    Found::Doubt(format!("a board may have at most {MAX_QUEENS} queens and rows"))
 }
 
-/// Whether the numbers count up one by one from 0 or 1.
-pub(super) fn is_heading(numbers: &[i64]) -> bool {
-    matches!(numbers, [first @ (0 | 1), ..] if numbers.iter().copied().eq(*first..*first + numbers.len() as i64))
-}
-
-/// Numbers that each stood alone, with their lines.
-pub(super) fn of_singles(
-    numbers: &[(usize, Number)],
-    boards: &mut Vec<Drawing>,
-) -> Result<(), String> {
-    let values: Vec<i64> = numbers.iter().map(|(_, number)| number.value).collect();
-    // A column of numbers has a short one, and is not just the board of size 1 over and over.
-    if numbers.iter().any(|(_, number)| number.digits <= 1)
-        && values.iter().any(|&value| !(0..=1).contains(&value))
-    {
-        boards.push(of_columns(numbers[0].0, &values));
-        return Ok(());
+/// The column of each row's queen. In a board to complete, one below the first column means none.
+pub fn of_columns(columns: &[i32], rules: &Rules) -> Found {
+    let (size, count) = (columns.len(), |value| columns.iter().filter(|&&c| c == value).count());
+    if size > MAX_QUEENS {
+        return too_many_queens();
+    } else if columns.iter().filter(|&&column| column < -1).count() > 1 {
+        return Found::Doubt("this looks like a SAT model; write each row's column".into());
     }
-    for &(line, Number { value, digits }) in numbers {
-        if digits > 10 {
-            return Err(format!(
-                "the {digits} digits of line {line} could be columns of one digit or two; put spaces between them"
-            ));
+    let (base, assumed) = match (rules.base, count(0), count(-1), count(size as i32)) {
+        (Some(base), ..) => (base, None),
+        (_, zeros, ..) if !rules.partial => (i32::from(zeros == 0), None),
+        (_, 0, 1.., 0) => return Found::Doubt("say with --base where columns count from".into()),
+        (_, 0, ..) => (1, None),
+        (_, 1, _, 0) | (_, _, 1.., 0) => (0, Some(ZERO_IS_FIRST)),
+        _ => (1, Some(ZERO_IS_NONE)),
+    };
+    let (mut queens, last) = (Vec::with_capacity(size), size as i32 - 1 + base);
+    for (row, &column) in (0..).zip(columns) {
+        if (base..=last).contains(&column) {
+            queens.push((row, (column - base) as u32));
+        } else if base == 0 && column == last + 1 && rules.base.is_none() {
+            return Found::Invalid(format!("the list cannot have both 0 and {size}"));
+        } else if !rules.partial || !(-1..base).contains(&column) {
+            let (row, limits) = (row + 1, format!("{size} rows have columns {base} to {last}"));
+            return Found::Invalid(format!("row {row} has its queen off the board: {limits}"));
         }
-        let columns: Vec<i64> =
-            (0..digits as u32).rev().map(|place| value / 10i64.pow(place) % 10).collect();
-        boards.push(of_columns(line, &columns));
     }
-    Ok(())
+    let width = queens.iter().map(|&(_, column)| column as usize + 1).max().unwrap_or(0);
+    let has_room = width > 3 && queens.len() >= 2 * width && !rules.partial;
+    if has_room && find_fault(width, &queens[..width]).is_none() {
+        return Found::Doubt(SIDE_BY_SIDE.into());
+    }
+    Found::Board(Drawing { size, queens, assumed, blocked: Vec::new() })
 }
 
-/// Rows and columns, from 0 if any is 0. A lone pair is the columns of a board of size 2.
-pub(super) fn of_pairs(line: usize, pairs: &[[i64; 2]], size: Option<usize>) -> Drawing {
-    if let ([pair], None | Some(2)) = (pairs, size) {
-        return of_columns(line, pair);
-    }
-    if let [top @ [0 | 1, 0 | 1], bottom @ [0 | 1, 0 | 1]] = pairs
-        && size.is_none_or(|size| size == 2)
-    {
-        // No two queens fit on those squares, so this is a matrix of size 2.
-        let cells = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().zip(top.iter().chain(bottom));
-        let queens = cells.filter_map(|(square, &cell)| (cell == 1).then_some(square)).collect();
-        return Drawing { line, size: 2, queens, ..Drawing::default() };
-    }
-    let shift = i64::from(pairs.as_flattened().contains(&0));
-    let from_one = |number: i64| u32::try_from(number.saturating_add(shift)).unwrap_or(0);
-    let squares: Vec<Named> = pairs
-        .iter()
-        .map(|&[row, column]| Named::RowColumn { row: from_one(row), column: from_one(column) })
-        .collect();
-    of_squares(line, &squares, size)
+pub fn of_digits(digits: impl Iterator<Item = char>, rules: &Rules) -> Found {
+    of_columns(&Vec::from_iter(digits.map(|digit| digit as i32 - '0' as i32)), rules)
 }
 
-pub(super) fn of_squares(line: usize, squares: &[Named], given_size: Option<usize>) -> Drawing {
-    let extent = squares.iter().map(|square| square.extent() as usize).max().unwrap_or(0);
-    let size = given_size.unwrap_or(extent.min(MAX_QUEENS));
-    let mut queens = Vec::new();
-    for square in squares {
-        let Some(queen) = square.on_board(size) else {
-            let flaw =
-                format!("queen {} of the list is off a board of size {size}", queens.len() + 1);
-            return Drawing::flawed(line, flaw);
-        };
-        queens.push(queen);
+/// Pairs count from 0 if one number is 0. Unless it is given, the size is the least that fits.
+pub fn of_squares(squares: &[Named], rules: &Rules) -> Found {
+    let has = |number| squares.iter().any(|it| !it.is_chess && it.numbers.contains(&number));
+    let base = rules.base.unwrap_or(i32::from(!has(0)));
+    let shift = |it: &Named| usize::from(!it.is_chess && base == 0);
+    let reach = |it: &Named| it.numbers.map(|number| number.max(0) as usize + shift(it));
+    let size = rules.size.unwrap_or_else(|| squares.iter().flat_map(reach).fold(0, usize::max));
+    let (count, Named { numbers: first @ [n, k], is_chess }) = (squares.len(), squares[0]);
+    let counts_the_rest = !is_chess && (1..3).contains(&(count as i64 - i64::from(k)));
+    if count.max(size) > MAX_QUEENS {
+        return too_many_queens();
+    } else if rules.size.is_none() && count == 1 && !is_chess && n.max(k) < 3 {
+        return of_columns(&first, rules);
+    } else if rules.size.is_none() && count < size && (rules.partial || count == 1 && !is_chess) {
+        return Found::Doubt("too few squares to tell the size; give N with --board".into());
+    } else if rules.size == Some(n as usize) && counts_the_rest {
+        return Found::Doubt(HEADER.into());
     }
-    Drawing { line, size, size_is_guessed: given_size.is_none(), queens, ..Drawing::default() }
+    let queens: Vec<_> = squares.iter().map_while(|square| square.on_board(size, base)).collect();
+    if queens.len() < count {
+        let board = format!("a board of size {size}, if pairs count from {base}; see --base");
+        return Found::Invalid(format!("queen {} of the list is off {board}", queens.len() + 1));
+    }
+    let is_open =
+        rules.base.is_none() && !has(size as i32) && squares.iter().any(|it| !it.is_chess);
+    let assumed = is_open.then_some(if base == 0 { ZERO_IS_FIRST } else { ONE_IS_FIRST });
+    Found::Board(Drawing { size, queens, assumed, blocked: Vec::new() })
+}
+
+/// Ranks such as `1Q2/3Q/Q3/2Q1`. Without a queen, a misfit is more likely a date.
+pub fn of_ranks(ranks: &str) -> Option<Found> {
+    let (size, mut queens) = (ranks.split('/').count(), Vec::new());
+    if size.max(ranks.matches(['Q', 'q']).count()) > MAX_QUEENS {
+        return Some(too_many_queens());
+    }
+    for (row, rank) in (0..).zip(ranks.split('/')) {
+        let mut width = 0u32;
+        for (i, gap) in rank.split(['Q', 'q']).enumerate() {
+            queens.extend((i > 0).then_some((row, width)));
+            let gap = if gap.is_empty() { 0 } else { gap.parse().unwrap_or(u32::MAX) };
+            width = width.saturating_add(u32::from(i > 0)).saturating_add(gap);
+        }
+        if width as usize != size {
+            let flaw = format!("row {} has {width} squares, but there are {size} rows", row + 1);
+            return ranks.contains(['Q', 'q']).then_some(Found::Invalid(flaw));
+        }
+    }
+    Some(Found::Board(Drawing { size, queens, ..Drawing::default() }))
 }

@@ -1,0 +1,4 @@
+mod partial;
+mod properties;
+mod solutions;
+mod support;

@@ -1,0 +1,90 @@
+//! What `--board` reads.
+
+use super::support::{assert_each, read, require, sorted};
+use crate::notation::{Drawing, Rules};
+
+fn rules(size: Option<usize>) -> Rules {
+    Rules { size, partial: true, ..Rules::default() }
+}
+
+fn only_board(text: &str, rules: Rules) -> Result<Drawing, String> {
+    let [board] = read(text, rules)?.try_into().map_err(|all| format!("{all:?}"))?;
+    board
+}
+
+#[test]
+fn a_grid_keeps_its_empty_and_blocked_rows() {
+    let cases = [
+        ("....\n####\n.Q..\n....", None),
+        ("----\n####\n-Q--\n----", None),
+        ("# a comment\n* * * *\n# # # #\n* Q * *\n* * * *", None),
+        (",,,\n#,#,#,#\n,Q,,\n,,,", None),
+        ("4\n\n....\n\n####\n\n.Q..\n\n....\n----", None),
+        ("0 1 2 3\n. . . .\n# # # #\n. Q . .\n. . . .", None),
+        ("4 | | | | |\n3 |#|#|#|#|\n2 | |Q| | |\n1 | | | | |", None),
+        ("....\n****\n.Q..\n....", Some('*')),
+        ("oooo\nxxxx\noQoo\noooo", Some('x')),
+        ("0 0 0 0\n1 1 1 1\n0 Q 0 0\n0 0 0 0", Some('1')),
+    ];
+    assert_each(cases, |(text, blocked)| {
+        let found = only_board(text, Rules { blocked, ..rules(None) });
+        let is_right = |board: &Drawing| {
+            (board.size, &board.queens[..]) == (4, &[(2, 1)])
+                && board.blocked == [(1, 0), (1, 1), (1, 2), (1, 3)]
+        };
+        require(found.as_ref().is_ok_and(is_right), text, found)
+    });
+    assert_eq!(only_board("___\n___\n___", rules(None)).unwrap().size, 3);
+    let mask = only_board("1101\n1111\n1111\n1111", Rules { blocked: Some('0'), ..rules(None) });
+    assert_eq!(mask.map(|board| (board.queens, board.blocked)), Ok((vec![], vec![(0, 2)])));
+}
+
+#[test]
+fn two_given_queens_in_many_hands_and_whether_something_was_assumed() {
+    let cases = [
+        ("b4 d5", None, false),
+        ("Given queens\nb4\nd5 (fixed)", None, false),
+        ("8\nb4 # first\nd5 <- second", None, false),
+        ("Queen 1: b4\nQueen 2: d5", None, false),
+        ("5 2\n4 4", None, true),
+        ("8\n2\n5 2\n4 4", Some(1), false),
+        ("queen(5,2). queen(4,4).", None, true),
+        ("[(4, 1), (3, 3)]", Some(0), false),
+        ("0 0 0 4 2 0 0 0", None, true),
+        ("00042000", Some(1), false),
+        ("[-1, -1, -1, 3, 1, -1, -1, -1]", Some(0), false),
+        ("8/8/8/3Q4/1Q6/8/8/8", None, false),
+    ];
+    assert_each(cases, |(text, base, is_assumed)| {
+        let found = only_board(text, Rules { base, ..rules(Some(8)) });
+        let found = found.map(|board| (board.size, sorted(board.queens), board.assumed.is_some()));
+        require(found == Ok((8, vec![(3, 3), (4, 1)], is_assumed)), text, found)
+    });
+}
+
+#[test]
+fn a_board_in_doubt_is_refused_with_its_cause() {
+    let cases = [
+        ("b4 d5", None, "give N"),
+        ("..*.\n....\n....\n....", None, "--blocked"),
+        ("..x.\n....\n....\n....", None, "--blocked"),
+        ("--*-\n----\n----\n----", None, "--blocked"),
+        ("6\n....\n....\n....\n....", None, "neither"),
+        ("8 2\n1 4\n6 3", Some(8), "holes"),
+        ("Blocked squares\nb4\nd5", Some(8), "blocked"),
+        ("b4\nd5 (forbidden)", Some(8), "blocked"),
+        ("queen(5,2). block(4,4).", Some(8), "blocked"),
+        ("n = 8;\nblocks = [|1,2|4,1|];", Some(8), "blocked"),
+        ("b4\nand one at d5", Some(8), "names a square"),
+        ("b4\nthe other at 4,4", Some(8), "names a square"),
+        ("b4 (and d5)", Some(8), "names a square"),
+        ("b4\nrow 4, column 4", Some(8), "cannot read"),
+        ("b4\nd 5", Some(8), "cannot read"),
+        ("-1 -1 -1 3 1 -1 -1 -1", Some(8), "--base"),
+        ("0 1\n8 3", Some(8), "--base"),
+    ];
+    assert_each(cases, |(text, size, cause)| {
+        let found = only_board(text, rules(size));
+        require(found.as_ref().is_err_and(|message| message.contains(cause)), text, found)
+    });
+}

@@ -1,0 +1,288 @@
+//! What `check` reads.
+
+use super::support::{assert_each, columns_of, faults, input, read, require};
+use crate::notation::{Rules, read_b_file};
+
+const BOTH: [[u32; 4]; 2] = [[1, 3, 0, 2], [2, 0, 3, 1]];
+
+fn reads_as<const N: usize>(text: &str, rules: Rules, boards: &[[u32; N]]) -> Result<(), String> {
+    let found = columns_of(text, rules);
+    require(found.as_ref().is_ok_and(|found| found == boards), text, found)
+}
+
+#[test]
+fn one_board_in_many_hands() {
+    let texts = [
+        "2 4 1 3",
+        "1 3 0 2",
+        "2,4,1,3,",
+        "2; 4; 1; 3",
+        "2\t4\t1\t3",
+        "[2, 4, 1, 3]",
+        "(1,3,0,2)",
+        "{2,4,1,3};",
+        "2413",
+        "1302",
+        "\"2\",\"4\",\"1\",\"3\"",
+        "2.0,4.0,1.0,3.0",
+        "2.000e+00 4.000e+00 1.000e+00 3.000e+00",
+        "2\n4\n1\n3\n",
+        "[\n 2,\n 4,\n 1,\n 3\n]",
+        "2\u{a0}4\u{a0}1\u{a0}3",
+        "Solution 1: 2 4 1 3",
+        "Solution 1: 2413",
+        "Solution 1: 2-4-1-3",
+        "Solution 1: 1:2 2:4 3:1 4:3",
+        "2 4 1 3  # mine",
+        "1. 2 4 1 3",
+        "queens = [1, 3, 0, 2]",
+        "b4 d3 a2 c1",
+        "C1, A2, B4, D3",
+        "Qb4 Qd3 Qa2 Qc1",
+        "b4\nd3\na2\nc1",
+        "1:2,2:4,3:1,4:3",
+        "[(0, 1), (1, 3), (2, 0), (3, 2)]",
+        "row,column\n1,2\n2,4\n3,1\n4,3",
+        "1Q2/3Q/Q3/2Q1 w - - 0 1",
+        ".Q..\n...Q\nQ...\n..Q.",
+        "* q * *\n* * * q\nq * * *\n* * q *",
+        "_Q__\r___Q\rQ___\r__Q_\r",
+        "-Q--\n---Q\nQ---\n--Q-\n",
+        "----\n.Q..\n...Q\nQ...\n..Q.\n----",
+        ".Q..\n\n...Q\n\nQ...\n\n..Q.\n",
+        ".Q..\n…Q\nQ…\n..Q.",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,\n",
+        "+-+-+-+-+\n| |Q| | |\n+-+-+-+-+\n| | | |Q|\n+-+-+-+-+\n|Q| | | |\n+-+-+-+-+\n| | |Q| |\n+-+-+-+-+",
+        "  a b c d\n4 . Q . .\n3 . . . Q\n2 Q . . .\n1 . . Q .",
+        "  1 2 3 4\n1 . Q . .\n2 . . . Q\n3 Q . . .\n4 . . Q .",
+        "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
+        "0100\n0001\n1000\n0010",
+        "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
+        "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"]]",
+        "Output: [\n [\n  \".Q..\",\n  \"...Q\",\n  \"Q...\",\n  \"..Q.\"\n ]\n]",
+        "[['.','Q','.','.'],['.','.','.','Q'],['Q','.','.','.'],['.','.','Q','.']]",
+        "\u{feff}My 4 queens (n = 4)\r\n\r\n2 4 1 3\r\n\r\n",
+        "# from 1 2 3\nn = 4\nDate: 2026-12-25 10:30\n2 4 1 3\n\u{1a}",
+        "queens\t1, 3, 0, 2, \n",
+        "queens 2 4 1 3",
+        "Solution 1 - 2 4 1 3",
+        "Solution #1\t2 4 1 3",
+        "Solution # 1: 2 4 1 3",
+        "#1 2 4 1 3",
+        "# 1: 2 4 1 3",
+        "1) 2 4 1 3",
+        "1: 2413",
+        "(1) 2 4 1 3",
+        "[1] 2 4 1 3",
+        "[10:30:02] n=4: 2 4 1 3",
+        "Solution: 2413",
+        "2 4 1 3 (mine)",
+        "2 4 1 3 <- mine",
+        "2 4 1 3 // from 1 2 3",
+        "2 – 4 – 1 – 3",
+        "2. 4. 1. 3.",
+        "array([1, 3, 0, 2])",
+        "q <- c(2, 4, 1, 3)",
+        "q[] = {1, 3, 0, 2}",
+        "{\"n\": 4, \"queens\": [2, 4, 1, 3], \"errors\": []}",
+        "{0: 1, 1: 3, 2: 0, 3: 2}",
+        "?- queens(4, Q).\nQ = [2,4,1,3] ? ;\n\nno",
+        "S = [1/2, 2/4, 3/1, 4/3]",
+        "S = [q(1,2),q(2,4),q(3,1),q(4,3)].",
+        "queen(1,2).\nqueen(2,4).\nqueen(3,1).\nqueen(4,3).",
+        "Queen 1: b4\nQueen 2: d3\nQueen 3: a2\nQueen 4: c1",
+        "Queen at (0, 1)\nQueen at (1, 3)\nQueen at (2, 0)\nQueen at (3, 2)",
+        "1. b4\n2. d3 (fixed)\n3. a2 # mine\n4. c1",
+        "- b4\n- d3\n- a2\n- c1",
+        "2: 4\n1: 2\n3: 1\n4: 3",
+        "4\n2 4 1 3",
+        "4\n1 2\n2 4\n3 1\n4 3\n",
+        "2\n\n2 4 1 3\n1",
+        "4\n2413",
+        "4\n0100\n0001\n1000\n0010",
+        "2 4 1 3\npropagations: 1234\npeak depth: 4\nreal\t0m0.012s\nruntime: 1:02.345 (62345.000 ms)",
+        "4x4 board, 25/12/2026, version 1.2.3\n2 4 1 3\n0.003\n12 ms\nTime: 0.000\nCPU: 0.00s\n00:00:00",
+        "0 Q 0 0\n0 0 0 Q\nQ 0 0 0\n0 0 Q 0",
+        "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
+        "[[.Q.., ...Q, Q..., ..Q.]]",
+        "[\"0100\", \"0001\", \"1000\", \"0010\"]",
+        "\".Q..\",\"...Q\",\"Q...\",\"..Q.\"",
+        "Row 1: .Q..\nRow 2: ...Q\nRow 3: Q...\nRow 4: ..Q.",
+        ".Q.. (top)\n...Q # next\nQ...\n\n..Q.",
+        "-Q--\n---Q\nQ---\n--Q-\n----",
+        "```text\n.Q..\n...Q\nQ...\n..Q.\n```",
+        "Title,,,\n,,,\n,Q,,\n,,,Q\nQ,,,\n,,Q,\n,,,\n",
+        ",1,,\n,,,1\n1,,,\n,,1,",
+        "\tQ\t\t\n\t\t\tQ\nQ\t\t\t\n\t\tQ\t",
+        "| a | b | c | d |\n|---|---|---|---|\n|   | Q |   |   |\n|   |   |   | Q |\n| Q |   |   |   |\n|   |   | Q |   |",
+        "┌───┬───┬───┬───┐\n│   │ ♛ │   │   │\n│   │   │   │ ♛ │\n│ ♛ │   │   │   │\n│   │   │ ♛ │   │\n└───┴───┴───┴───┘",
+        "  +--------+\n4 | . Q . . | 4\n3 | . . . Q | 3\n2 | Q . . . | 2\n1 | . . Q . | 1\n  +--------+\n    1 2 3 4",
+        "4 | |Q| | |\n3 | | | |Q|\n2 |Q| | | |\n1 | | |Q| |",
+    ];
+    assert_each(texts, |text| reads_as(text, Rules::default(), &BOTH[..1]));
+}
+
+#[test]
+fn several_boards_in_one_text() {
+    let texts = [
+        "2413\n3142",
+        "[[2,4,1,3],[3,1,4,2]]",
+        "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]",
+        ".Q..\n...Q\nQ...\n..Q.\n..Q.\nQ...\n...Q\n.Q..",
+        "2\n4\n1\n3\n\n3\n1\n4\n2",
+        "2\n2 4 1 3\n3 1 4 2",
+        "4\n2413\n3142\n2",
+        "2,4,1,3,\n3,1,4,2,",
+        "2,4,1,3\n,,,\n,,,\n,,,\n3,1,4,2",
+        "2 4 1 3\n\u{feff}3 1 4 2",
+        "--- 0 ---\n2 4 1 3\n--- 1 ---\n3 1 4 2",
+        "1\n.Q..\n...Q\nQ...\n..Q.\n2\n..Q.\nQ...\n...Q\n.Q..",
+        "(1,2) (2,4) (3,1) (4,3)\n(1,3) (2,1) (3,4) (4,2)",
+        "[[[1,2],[2,4],[3,1],[4,3]],[[1,3],[2,1],[3,4],[4,2]]]",
+    ];
+    assert_each(texts, |text| reads_as(text, Rules::default(), &BOTH));
+}
+
+#[test]
+fn lists_that_wrap_and_numbers_that_look_like_bits() {
+    let twelve = [[0, 2, 4, 7, 9, 11, 5, 10, 1, 6, 8, 3]];
+    let texts = [
+        "Queens\nqueens\t0, 2, 4, 7, 9, 11, 5, 10, 1, 6, \n\t8, 3, \n\nInitial\n\tpropagators: 3",
+        "queens\t0, 2, 4, 7, 9, 11, 5, 10, 1, 6, \n\t8, 3, ",
+        "14200\n0 2 4 7 9 11 5 10 1 6 8 3\n1787",
+    ];
+    assert_each(texts, |text| reads_as(text, Rules::default(), &twelve));
+    let columns: [u32; 1000] = std::array::from_fn(|row| (row as u32 * 7 + 99) % 1000);
+    let numbers = columns.map(|column| (column + 1).to_string());
+    let texts = [numbers.join("\n"), format!("1000\n{}", numbers.join(" "))];
+    assert_each(texts, |text| reads_as(&text, Rules::default(), &[columns]));
+    let diagonal = "1000\n0100\n0010\n0001";
+    reads_as(diagonal, Rules::default(), &[[0, 1, 2, 3]]).unwrap();
+}
+
+#[test]
+fn long_lines_and_long_runs_lose_no_board() {
+    let grid = ".Q..\n...Q\nQ...\n..Q.\n";
+    let numbered = String::from_iter((1..=9000).map(|i| format!("Solution: {i}\n[2,4,6,1,3,5]\n")));
+    let one_line = format!("[{}[2,4,1,3]]", "[2,4,1,3],".repeat(8999));
+    for text in [one_line, "2413\n".repeat(9000), grid.repeat(9000), numbered] {
+        assert_eq!(faults(&text), Ok(vec![None; 9000]), "{}", &text[..20]);
+    }
+}
+
+#[test]
+fn a_legend_settles_any_two_symbols() {
+    let grid = ".Q..\n...Q\nQ...\n..Q.";
+    assert_each(
+        [('X', 'O'), ('*', '.'), ('#', '-'), ('Q', '#'), ('0', '1'), ('2', '0'), ('♟', '⬜')],
+        |(queen, free)| {
+            let text = grid.replace('Q', &queen.to_string()).replace('.', &free.to_string());
+            reads_as(&text, Rules { queen: Some(queen), ..Rules::default() }, &BOTH[..1])
+        },
+    );
+}
+
+#[test]
+fn utf_16_needs_its_mark() {
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = "\u{feff}2 4 1 3\r\n".encode_utf16().flat_map(to_bytes).collect();
+        assert_eq!(columns_of(&bytes, Rules::default()).unwrap(), BOTH[..1]);
+        assert!(read(&bytes[2..], Rules::default()).unwrap_err().contains("save it as"));
+    }
+    assert!(read(b"L\xf6sung\n2 4 1 3", Rules::default()).unwrap_err().contains("UTF-8"));
+}
+
+#[test]
+fn invalid_boards_name_their_fault() {
+    let cases = [
+        ("1 2 3 4", "rows 1 and 2 share a diagonal"),
+        ("1 1 1 1", "rows 1 and 2 share a column"),
+        ("2 4 1 5", "row 4 has its queen off the board"),
+        ("2 4 1 -3", "row 4 has its queen off the board"),
+        ("2 4 1 99999999999999999999999", "row 4 has its queen off the board"),
+        ("2 4 0 3", "both 0 and 4"),
+        ("b4 d3 a2", "row 4 has no queen"),
+        (".Q..\n....\nQ...\n..Q.", "row 2 has no queen"),
+        ("----\n---Q\nQ---\n--Q-", "row 1 has no queen"),
+        (".Q.Q\n....\nQ...\n..Q.", "columns 2 and 4 share a row"),
+        (".Q..\n...Q\nQ...", "4 wide and 3 high"),
+        (".Q..\n...Q.\nQ...\n..Q.", "row 2 has 5 squares"),
+        ("1Q2/3Q/Q4/2Q1", "row 3 has 5 squares"),
+        ("1 2 3 4\n----", "share a diagonal"),
+        ("Solution: 1234", "share a diagonal"),
+        ("1 2", "share a diagonal"),
+        ("1\n1\n1\n1", "share a column"),
+        ("a10000000", "row 2 has no queen"),
+    ];
+    assert_each(cases, |(text, fault)| {
+        let found = faults(text);
+        require(matches!(found.as_deref(), Ok([Some(only)]) if only.contains(fault)), text, found)
+    });
+    let found = faults(".Q..\n...Q\nQ...\n\n.Q..\n...Q\nQ...\n..Q.").unwrap();
+    assert!(matches!(&found[..], [Some(_), None]), "{found:?}");
+}
+
+#[test]
+fn what_is_in_doubt_is_refused_with_its_cause() {
+    let wide = ".".repeat(2001);
+    let cases = [
+        ("", "holds no board"),
+        ("Just a title\n\n", "holds no board"),
+        ("2 4 1 3\n2 4 x 3", "line 2: cannot read \"x\""),
+        ("2 4 1 3\n1 5 8 six 3 7 2 4", "line 2: cannot read \"six\""),
+        ("2 4 1.5 3", "cannot read \"1.5\""),
+        ("135791124681012", "one digit or two"),
+        (".X..\n...X\nX...\n..X.", "write Q for a queen"),
+        ("[2, 4, 1", "ends inside a bracket"),
+        ("PK\u{3}\u{4}\0\0", "not a text file"),
+        (&wide, "at most 2000 squares wide"),
+        ("0", "holds no board"),
+        ("2 4 1 3\r\n\r\n2 4 six 3", "line 3: cannot read"),
+        ("2 4 1 3\nMy best so far is 1-2-3-4", "cannot read"),
+        ("2 4 1 3\n1 2 3 4 is wrong", "cannot read"),
+        ("2 4 1 3 (or 1 2 3 4)", "cannot read"),
+        ("2 4 1 3\n24x3", "cannot read"),
+        ("2 4 1 3\nQb4 Qd3 Qa2 Qx", "cannot read"),
+        ("2 4 1 3\n1Q2/3Q/Q3/2K1", "cannot read"),
+        ("2 4 1 3\n1,2,3,4]", "cannot read"),
+        ("2 4 1 3\nfirst Q... second Q...", "cannot read"),
+        ("2 4 1 3\nAttempt: 1234", "could be a board"),
+        ("2 4 1 3\nQooo\nQooo\nQooo\nQooo", "--queen"),
+        ("2 4 1 3\n,X,,\n,X,,\n,X,,\n,X,,", "--queen"),
+        ("2 4 1 3\n*---\n*---\n*---\n*---", "--queen"),
+        (".#..\n...#\n#...\n..#.", "--queen"),
+        (" Q\n Q\n Q\n Q", "1 wide and 4 high"),
+        ("8\n2 4 6 1 3 5", "line 1: this is neither"),
+        ("2 4 1 3\n2\n\n4\n\n1\n\n1", "too many numbers"),
+        ("1 2 3 4\n.Q..\n...Q\nQ...\n..Q.", "could head a grid"),
+        ("b4\nd3\na2\nc1\nalso e5", "names a square"),
+        ("2 4 1 3   3 1 4 2", "side by side"),
+        (".Q..  ..Q.\n...Q  Q...\nQ...  ...Q\n..Q.  .Q..", "side by side"),
+        ("s SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 0", "SAT model"),
+    ];
+    assert_each(cases, |(text, cause)| {
+        let found = faults(text);
+        require(found.as_ref().is_err_and(|message| message.contains(cause)), text, found)
+    });
+}
+
+#[test]
+fn b_files_as_people_save_them() {
+    let text =
+        "\u{feff}# A000170\r\nn\ta(n)\r\n\r\n0 1\r\n  8\t92  # eight\r\n27,234907967154122528\r\n";
+    let values: Vec<_> = read_b_file(input(text)).unwrap().into_iter().collect();
+    assert_eq!(values, [(0, 1), (8, 92), (27, 234_907_967_154_122_528)]);
+    for text in [
+        "",
+        "# nothing",
+        "8 92\n9",
+        "8 92\n8 93",
+        "12 14,200",
+        "20 3.9E+10",
+        "8 92\nnine 352",
+        "NaN 2\n8 92",
+    ] {
+        assert!(read_b_file(input(text)).is_err(), "{text:?}");
+    }
+}
