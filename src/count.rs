@@ -60,6 +60,7 @@ pub struct Counter<'a> {
     checkpoint: Option<PathBuf>,
     shard: Option<(u32, u32)>,
     on_progress: Option<Box<OnProgress<'a>>>,
+    on_thread_start: Box<dyn Fn(usize) + Send + Sync + 'a>,
 }
 
 impl<'a> Counter<'a> {
@@ -77,6 +78,7 @@ impl<'a> Counter<'a> {
             checkpoint: None,
             shard: None,
             on_progress: None,
+            on_thread_start: Box::new(drop),
         }
     }
 
@@ -162,6 +164,12 @@ impl<'a> Counter<'a> {
         Counter { on_progress: Some(Box::new(callback)), ..self }
     }
 
+    /// Calls `callback` on each counting thread before it works, with the thread's number from 0.
+    /// That is the place to pin a thread, or to set its priority.
+    pub fn on_thread_start(self, callback: impl Fn(usize) + Send + Sync + 'a) -> Self {
+        Counter { on_thread_start: Box::new(callback), ..self }
+    }
+
     /// Checks the options, and says what they come to. It counts nothing and writes nothing.
     ///
     /// ```
@@ -186,7 +194,7 @@ impl<'a> Counter<'a> {
     /// used, or if one of the count's own checks fails.
     pub fn run(mut self) -> Result<Report, Error> {
         let mut on_progress = self.on_progress.take().unwrap_or_else(work::ignore_progress);
-        self.order(self.passes)?.execute(&mut *on_progress)
+        self.order(self.passes)?.execute(&mut *on_progress, &*self.on_thread_start)
     }
 
     /// Times a fixed sample of up to `samples` units, to learn what the count would cost. Once

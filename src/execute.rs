@@ -55,7 +55,11 @@ impl Collector for Bookkeeper<'_> {
 }
 
 impl Order<'_> {
-    pub(crate) fn execute(&self, on_progress: &mut OnProgress) -> Result<Report, Error> {
+    pub(crate) fn execute(
+        &self,
+        on_progress: &mut OnProgress,
+        on_thread_start: &(dyn Fn(usize) + Sync),
+    ) -> Result<Report, Error> {
         let Order { plan, passes, settings, .. } = self;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         let hand = Hand { shard, numbering: plan.numbering(*passes) };
@@ -88,6 +92,7 @@ impl Order<'_> {
                 Task { job, unit: unit.index, done_before: ledger.recorded.contains(unit) }
             },
             places: units,
+            on_thread_start,
             pending,
             budget: &settings.budget,
             remarks: Remarks { damaged_records: ledger.history.damaged_records, notes },

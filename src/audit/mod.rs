@@ -147,6 +147,7 @@ impl<'a> Auditor<'a> {
             places: units.len() as u64,
             pending: units.len() as u64,
             budget: &budget,
+            on_thread_start: &drop,
             remarks: Remarks {
                 damaged_records: audit.damaged_records,
                 notes: budget.shortage().into_iter().collect(),

@@ -51,6 +51,7 @@ pub(crate) struct Run<'a> {
     pub places: u64,
     pub pending: u64,
     pub budget: &'a Budget,
+    pub on_thread_start: &'a (dyn Fn(usize) + Sync),
     pub remarks: Remarks,
 }
 
@@ -73,7 +74,10 @@ impl Run<'_> {
         pool(threads)?.in_place_scope(|scope| {
             let _stop = StopOnDrop(&stop);
             for sender in vec![sender; threads] {
-                scope.spawn(|_| self.serve(&next_place, sender, memory, &stop));
+                scope.spawn(|_| {
+                    (self.on_thread_start)(rayon::current_thread_index().unwrap_or(0));
+                    self.serve(&next_place, sender, memory, &stop);
+                });
             }
             let mut reported = Instant::now();
             loop {
@@ -184,6 +188,7 @@ mod tests {
     fn a_panic_stops_the_other_workers_and_keeps_their_results() {
         let (job, mut collected) = (Faulty(AtomicU64::new(0)), Vec::new());
         let run = Run {
+            on_thread_start: &drop,
             jobs: &[&job],
             task: &|unit| Task { job: 0, unit, done_before: false },
             places: job.units(),

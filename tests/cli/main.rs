@@ -1,6 +1,7 @@
 //! The command line, end to end.
 
 mod audit;
+mod bench;
 mod boards;
 mod breakdowns;
 mod count;

@@ -1,4 +1,4 @@
-use crate::{feed, run, run_in};
+use crate::{feed, run};
 
 #[test]
 fn verify_runs_every_engine_and_says_what_it_left_out() {
@@ -25,29 +25,6 @@ fn verify_fails_on_a_wrong_value_and_names_the_size() {
     let report = feed("verify --against -", "6 4\n8 92\n24 227514171973736\n").ok();
     assert!(report.contains("2 pass, 0 fail, 0 have") && report.contains("1 value of the file"));
     feed("verify --against -", "# empty\n").fails(2, "holds no values");
-}
-
-#[test]
-fn bench_reports_each_thread_count_and_warns_of_short_runs() {
-    let folder = tempfile::tempdir().unwrap();
-    let ran =
-        run_in(folder.path(), "bench 8 --threads 3,1 --runs 1 --format json --plot plot.svg", "");
-    let rows = ran.json();
-    assert_eq!((ran.status, rows.len()), (0, 2));
-    assert!(rows[0]["threads"] == 1 && rows[0]["speedup"] == 1.0 && rows[1]["threads"] == 3);
-    assert!(
-        rows[1]["count"] == "92"
-            && rows[1]["median_seconds"].is_f64()
-            && rows[1]["processor"].is_string()
-    );
-    assert!(
-        ran.err.contains("fewer than 3 runs")
-            && ran.err.contains("too few to keep every thread busy")
-    );
-    let plot = std::fs::read_to_string(folder.path().join("plot.svg")).unwrap();
-    assert!(plot.matches("<circle").count() == 2 && !plot.contains("NaN"));
-    assert_eq!(run("bench 2 -t 1 --format json").json()[0]["speedup"], 1.0);
-    assert!(run("bench 8 -t 1 --format csv").out.starts_with("n,threads,median_seconds,speedup,"));
 }
 
 #[test]

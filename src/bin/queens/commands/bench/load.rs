@@ -1,0 +1,114 @@
+//! Keeping threads busy with small counts of their own, so that any number of them can be fed.
+
+use super::workload::{Workload, check};
+use crate::failure::{Failure, Outcome};
+use crate::signals;
+use crate::stderr::note;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(50);
+/// More threads than this, or than two to a core, would only fill the memory.
+const ALWAYS_ALLOWED: usize = 32;
+
+/// One count that ran to its end.
+pub struct Run {
+    pub thread: usize,
+    pub seconds: f64,
+    /// What was wrong with it.
+    pub fault: Option<String>,
+}
+
+pub struct Load {
+    pub workload: Workload,
+    pub expected: u128,
+    pub threads: usize,
+}
+
+impl Load {
+    /// On the threads that are `asked` for, or as many as the machine can keep busy.
+    pub fn new(workload: Workload, expected: u128, asked: usize, cores: usize) -> Outcome<Self> {
+        let most = asked.min(ALWAYS_ALLOWED.max(2 * cores));
+        let threads = workload.counter(most, 0).validate()?.threads();
+        if threads < asked {
+            note(format!("note: the cores and the memory allow only {threads} of {asked} threads"));
+        }
+        Ok(Load { workload, expected, threads })
+    }
+
+    /// Counts until `length` has passed and each thread has a result, or a signal arrives, or
+    /// `watch` breaks. That sees each run, and the time at least twenty times a second.
+    pub fn run(
+        &self,
+        length: Duration,
+        mut watch: impl FnMut(Duration, Option<Run>) -> Outcome<ControlFlow<()>>,
+    ) -> Outcome {
+        let (start, stop, (sender, receiver)) =
+            (Instant::now(), AtomicBool::new(false), mpsc::channel());
+        std::thread::scope(|scope| {
+            let mut supervise = || {
+                for thread in 0..self.threads {
+                    let (sender, stop) = (sender.clone(), &stop);
+                    std::thread::Builder::new()
+                        .spawn_scoped(scope, move || self.serve(thread, &sender, stop))
+                        .map_err(|error| {
+                            Failure::Input(format!("cannot start a thread: {error}"))
+                        })?;
+                }
+                let mut is_waiting = vec![true; self.threads];
+                while signals::arrived().is_none()
+                    && (start.elapsed() < length || is_waiting.contains(&true))
+                {
+                    let run: Option<Run> = receiver.recv_timeout(TICK).ok().transpose()?;
+                    if let Some(run) = &run {
+                        is_waiting[run.thread] = false;
+                    }
+                    if watch(start.elapsed(), run)?.is_break() {
+                        break;
+                    }
+                }
+                Ok(())
+            };
+            let outcome: Outcome = supervise();
+            // The results are still to be printed, and many threads take a while to stop.
+            signals::set_must_save(true);
+            stop.store(true, Relaxed);
+            outcome
+        })?;
+        signals::set_must_save(false);
+        // A wrong result counts even if it came too late to be timed.
+        let late = receiver.try_iter().flatten().find(|run| run.fault.is_some());
+        late.map_or(Ok(()), |run| watch(start.elapsed(), Some(run)).map(drop))
+    }
+
+    fn serve(&self, thread: usize, results: &Sender<Outcome<Run>>, stop: &AtomicBool) {
+        let flow = |_: &_| {
+            if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        while !stop.load(Relaxed) {
+            let start = Instant::now();
+            let checked = match self.workload.counter(1, thread).on_progress(flow).run() {
+                Ok(report) if report.units_done() < report.units() => return,
+                Ok(report) => check(&report, self.expected),
+                Err(error) => Err(error.into()),
+            };
+            let run = |fault| Run { thread, seconds: start.elapsed().as_secs_f64(), fault };
+            let _ = results.send(match checked {
+                Ok(()) => Ok(run(None)),
+                Err(Failure::Check(fault)) => {
+                    Ok(run(Some(format!("{}: {fault}", self.place(thread)))))
+                }
+                Err(failure) => Err(failure),
+            });
+        }
+    }
+
+    fn place(&self, thread: usize) -> String {
+        match &self.workload.processors {
+            Some(processors) => format!("on core {}", processors.core_of(thread)),
+            None => format!("on thread {} (--pin would name the core)", thread + 1),
+        }
+    }
+}

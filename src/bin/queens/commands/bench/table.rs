@@ -1,0 +1,44 @@
+//! Printing a benchmark's figures in the format that was asked for.
+
+use crate::csv_table;
+use crate::failure::Outcome;
+use crate::options::TableFormat;
+use crate::output::Output;
+use serde_json::Value;
+
+pub struct Table<'a> {
+    out: &'a Output,
+    format: TableFormat,
+    has_rows: bool,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(out: &'a Output, format: TableFormat) -> Self {
+        Table { out, format, has_rows: false }
+    }
+
+    /// Text that only the plain format has.
+    pub fn text(&self, plain: &str) -> Outcome {
+        if self.format == TableFormat::Plain { self.out.line(plain) } else { Ok(()) }
+    }
+
+    pub fn row(&mut self, plain: &str, fields: &Value) -> Outcome {
+        self.text(plain)?;
+        self.data(fields)
+    }
+
+    /// A row that only JSON and CSV have.
+    pub fn data(&mut self, fields: &Value) -> Outcome {
+        let is_first = !std::mem::replace(&mut self.has_rows, true);
+        match self.format {
+            TableFormat::Plain => Ok(()),
+            TableFormat::Json => self.out.line(fields),
+            TableFormat::Csv => csv_table::write_row(self.out, fields, is_first),
+        }
+    }
+
+    /// A last row with other fields than the rest, which CSV has no place for.
+    pub fn summary(&mut self, plain: &str, fields: &Value) -> Outcome {
+        if self.format == TableFormat::Csv { Ok(()) } else { self.row(plain, fields) }
+    }
+}
