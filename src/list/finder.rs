@@ -1,6 +1,6 @@
 //! Finding the solutions below a placement in order, by either of the backtracker's searches.
 
-use crate::engine::backtrack::{Method, Rows, Search, for_each_solution};
+use crate::engine::backtrack::{Method, QUICK_SAMPLE, Rows, Search, for_each_solution};
 use std::ops::ControlFlow;
 
 /// Sorting searches some boards twice, and leaves less for other threads to do.
@@ -15,7 +15,7 @@ pub(super) enum Finder {
 
 impl Finder {
     pub(super) fn new(rows: &Rows) -> Self {
-        match Method::choose(rows, MARGIN).0 {
+        match Method::choose(std::slice::from_ref(rows), QUICK_SAMPLE, MARGIN).0 {
             Method::TopDown => Finder::TopDown(Search::new(rows, rows.size())),
             Method::TightestFirst => Finder::Sorting(Sorter::new(rows)),
         }

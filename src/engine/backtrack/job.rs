@@ -1,6 +1,6 @@
 //! Backtracking as a job.
 
-use super::method::Method;
+use super::method::{Method, QUICK_SAMPLE};
 use super::plan::Plan;
 use super::rows::Rows;
 use super::search::Search;
@@ -14,11 +14,31 @@ use std::time::{Duration, Instant};
 
 /// The samples that choose a method are rough, and the usual one is the safer.
 const MARGIN: f64 = 1.2;
+/// A search that is longer than this is worth a closer look.
+const LONG_SECONDS: f64 = 0.3;
 
 /// About how long one core takes to count a board.
 pub(crate) fn expected_seconds(board: &Board) -> f64 {
     let share = if board.is_empty() { 0.5 } else { 1.0 };
-    share * Method::choose(&Rows::new(board).settled(), MARGIN).1
+    match Method::choose(&[Rows::new(board).settled()], QUICK_SAMPLE, MARGIN) {
+        (Method::TightestFirst, LONG_SECONDS..) => Backtrack::new(board, false).seconds,
+        (_, seconds) => share * seconds,
+    }
+}
+
+/// The method for a plan, and its seconds. The tight search would not have begun with the first
+/// rows, so the units can take it many times as long as the whole board.
+fn choose_method(plan: &Plan, rows: &Rows) -> (Method, f64) {
+    const UNITS: u64 = 256;
+    match Method::choose(std::slice::from_ref(rows), QUICK_SAMPLE, MARGIN) {
+        (Method::TightestFirst, LONG_SECONDS..) => {
+            let sampled = 0..plan.units().min(UNITS);
+            let units: Vec<Rows> = sampled.map(|unit| rows.below(plan.prefix(unit))).collect();
+            let (method, seconds) = Method::choose(&units, 8 * QUICK_SAMPLE, MARGIN);
+            (method, seconds * plan.units() as f64 / units.len().max(1) as f64)
+        }
+        choice => choice,
+    }
 }
 
 pub(crate) struct Backtrack {
@@ -35,7 +55,7 @@ impl Backtrack {
     pub(crate) fn new(board: &Board, second_plan: bool) -> Self {
         let plan = Plan::new(board, second_plan);
         let rows = plan.rows.clone().settled();
-        let (method, seconds) = Method::choose(&rows, MARGIN);
+        let (method, seconds) = choose_method(&plan, &rows);
         Backtrack { board: board.clone(), plan, breakdown: Breakdown::Total, rows, method, seconds }
     }
 
@@ -168,7 +188,7 @@ impl Worker for Searcher<'_> {
             return Ok(time);
         }
         let rows = self.job.rows.below(self.job.plan.prefix(unit));
-        let factor = (self.job.method.nodes(&rows, 4096) / nodes as f64).max(1.0);
+        let factor = (self.job.method.nodes(&[rows], 4096) / nodes as f64).max(1.0);
         Ok(Duration::try_from_secs_f64(time.as_secs_f64() * factor).unwrap_or(Duration::MAX))
     }
 }

@@ -11,6 +11,8 @@ use crate::work::scramble;
 /// Nanoseconds of a Zen 3 core. To fit them again, time each search and divide by its `nodes`.
 const TOP_DOWN_NODE: f64 = 6.0;
 const TIGHT_NODE_FOR_EACH_OPEN_ROW: f64 = 5.5;
+/// A sample that takes a millisecond or two.
+pub(crate) const QUICK_SAMPLE: usize = 64;
 /// A search that is shorter than this is not worth measuring the other for.
 const NEGLIGIBLE_SECONDS: f64 = 0.002;
 
@@ -23,12 +25,14 @@ pub(crate) enum Method {
 }
 
 impl Method {
-    /// The method for a board, and its seconds. The tight search must be `margin` times as fast.
-    pub(crate) fn choose(rows: &Rows, margin: f64) -> (Self, f64) {
-        let top_down = Method::TopDown.nodes(rows, 128) * TOP_DOWN_NODE * 1e-9;
+    /// The method for some boards, and its seconds, from a sample of this many nodes at each level.
+    /// The tight search must be `margin` times as fast.
+    pub(crate) fn choose(boards: &[Rows], sample: usize, margin: f64) -> (Self, f64) {
+        let top_down = Method::TopDown.nodes(boards, 2 * sample) * TOP_DOWN_NODE * 1e-9;
         if top_down > NEGLIGIBLE_SECONDS {
-            let node = TIGHT_NODE_FOR_EACH_OPEN_ROW * rows.open().len() as f64;
-            let tight = Method::TightestFirst.nodes(rows, 64) * node * 1e-9;
+            let open_rows = boards.iter().map(|rows| rows.open().len()).max().unwrap_or(0);
+            let node = TIGHT_NODE_FOR_EACH_OPEN_ROW * open_rows as f64;
+            let tight = Method::TightestFirst.nodes(boards, sample) * node * 1e-9;
             if tight * margin < top_down {
                 return (Method::TightestFirst, tight);
             }
@@ -36,21 +40,25 @@ impl Method {
         (Method::TopDown, top_down)
     }
 
-    /// About how many nodes it visits, from a sample of this many at each level.
-    pub(super) fn nodes(self, rows: &Rows, sample: usize) -> f64 {
-        let allowed = |row: usize| rows.allowed.get(row).copied().unwrap_or(u64::MAX);
+    /// About how many nodes it visits on all of these boards.
+    pub(super) fn nodes(self, boards: &[Rows], sample: usize) -> f64 {
+        // After the last row, every square is allowed.
+        let next = |rows: &[u64]| rows.first().copied().unwrap_or(u64::MAX);
         match self {
             Method::TopDown => tree_size(
-                (0, Node::root(allowed(0))),
+                boards
+                    .iter()
+                    .map(|rows| (&rows.allowed[..], Node::root(next(&rows.allowed))))
+                    .collect(),
                 sample,
-                |&(row, node)| members(if row < rows.size() { node.free } else { 0 }).collect(),
-                |&(row, node), column| {
-                    let child = node.place(1 << column, allowed(row + 1));
-                    (child.free != 0).then_some((row + 1, child))
+                |&(rows, node)| members(if rows.is_empty() { 0 } else { node.free }).collect(),
+                |&(rows, node), column| {
+                    let child = node.place(1 << column, next(&rows[1..]));
+                    (child.free != 0).then_some((&rows[1..], child))
                 },
             ),
             Method::TightestFirst => tree_size(
-                tight::root(rows),
+                boards.iter().map(tight::root).collect(),
                 sample,
                 |rows| tight::moves(rows).collect(),
                 |rows, square| {
@@ -63,12 +71,12 @@ impl Method {
 }
 
 fn tree_size<N, M: Copy>(
-    root: N,
+    roots: Vec<N>,
     sample: usize,
     moves: impl Fn(&N) -> Vec<M>,
     child: impl Fn(&N, M) -> Option<N>,
 ) -> f64 {
-    let (mut level, mut weight, mut size, mut draws) = (vec![root], 1.0, 0.0, 0);
+    let (mut level, mut weight, mut size, mut draws) = (roots, 1.0, 0.0, 0);
     while !level.is_empty() {
         size += weight * level.len() as f64;
         let all: Vec<(&N, M)> =

@@ -14,7 +14,7 @@ mod tests;
 mod tight;
 
 pub(crate) use job::{Backtrack, expected_seconds};
-pub(crate) use method::Method;
+pub(crate) use method::{Method, QUICK_SAMPLE};
 pub(crate) use rows::Rows;
 pub(crate) use search::Search;
 pub(crate) use tight::for_each_solution;

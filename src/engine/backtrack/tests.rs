@@ -34,7 +34,7 @@ fn a_sample_measures_each_search_within_a_third() {
     let _ = for_each_solution(&rows, count_node, |_| std::ops::ControlFlow::Continue(()));
     for (method, nodes) in [(Method::TopDown, search.nodes()), (Method::TightestFirst, tight_nodes)]
     {
-        let ratio = method.nodes(&rows, 512) / nodes as f64;
+        let ratio = method.nodes(std::slice::from_ref(&rows), 512) / nodes as f64;
         assert!((0.67..1.33).contains(&ratio), "{method:?}: {ratio}");
     }
 }

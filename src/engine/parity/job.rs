@@ -141,7 +141,10 @@ impl<W: Weights, S: Simd> Worker for ParityWorker<'_, W, S> {
     }
 
     fn bytes(&self) -> usize {
-        self.tables.bytes()
+        // Outgrown buffers stay with the allocator, and the last page of each may be a huge one.
+        const MOST_WASTE: usize = 6 << 20;
+        let buffers = self.tables.bytes();
+        buffers + buffers.min(MOST_WASTE)
     }
 }
 

@@ -138,6 +138,9 @@ fn open_boards_go_to_the_split_and_nearly_full_or_sparse_ones_do_not() {
         Breakdown::Total
     ));
 
+    let crowded_top = with_light_rows(30, &[0, 18, 19, 20, 21, 22, 23, 25, 26, 27]);
+    assert!(beats_backtracking(&crowded_top, Breakdown::Total));
+
     let (mut full, mut sparse) = (Board::new(30).unwrap(), Board::new(30).unwrap());
     for row in 0..15 {
         full.place(row, 2 * row + 1).unwrap();
