@@ -39,7 +39,7 @@ pub enum Found {
     Doubt(String),
     /// A number that stands alone, as it was written.
     Number(String),
-    /// Skipped text that holds digits, with those that could be a board.
+    /// Skipped text that holds digits, with a string of them that is no statistic.
     Text(Option<String>),
 }
 

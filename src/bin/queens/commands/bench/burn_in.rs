@@ -120,7 +120,7 @@ fn a_wrong_result_ends_a_burn_in_at_once_and_names_the_core() {
     let (out, record) = (Output::new(), Record::take(true));
     let hour = Duration::from_secs(3600);
     let failure = run(&load, hour, &record, &mut Table::new(&out, TableFormat::Csv)).unwrap_err();
-    let names_both = |text: &str| text.contains(&place) && text.ends_with("gave 92 and not 93");
+    let names_both = |text: &str| text.contains(&place) && text.contains("gave 92 and not 93");
     assert!(matches!(&failure, Failure::Check(text) if names_both(text)), "{failure:?}");
     assert_eq!(failure.report(), 1);
 }

@@ -60,7 +60,7 @@ fn side_by_side(results: &[Saved]) -> String {
     for threads in BTreeSet::from_iter(timings.map(|timing| timing.threads)) {
         text += &row(&threads.to_string(), &|_, Saved { curve, .. }| {
             let seconds = curve.timings.iter().find(|timing| timing.threads == threads)?.median;
-            let decimals = if seconds < 0.1 { 5 } else { 3 };
+            let decimals = if seconds < 0.01 { 5 } else { 3 };
             Some([format!("{seconds:.decimals$}"), format!("{:.2}", curve.speedup(seconds))])
         });
     }

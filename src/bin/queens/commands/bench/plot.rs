@@ -27,7 +27,7 @@ pub enum Measure {
 
 /// A panel for each measure, under the headings of the curves.
 pub fn draw(curves: &[Curve], measures: &[Measure]) -> String {
-    let top = 34.0 + HEADING * curves.len() as f64;
+    let top = 44.0 + HEADING * curves.len() as f64;
     let (width, height) = ((LEFT + WIDTH + RIGHT) * measures.len() as f64, top + HEIGHT + BELOW);
     let mut parts = vec![
         format!(
@@ -124,8 +124,8 @@ impl<'a> Panel<'a> {
                 [self.x(fewest), self.y(1.0), self.x(most), self.y(most as f64 / fewest as f64)],
                 DASHED,
             ));
-            parts.push(line([12.0, 36.0, 42.0, 36.0], DASHED));
-            parts.push(text(50.0, 40.0, "", "ideal; bars show the range of the runs"));
+            parts.push(line([12.0, -8.0, 42.0, -8.0], DASHED));
+            parts.push(text(50.0, -4.0, "", "ideal; bars show the range of the runs"));
         }
         parts
     }
@@ -167,9 +167,9 @@ impl Measure {
 
 /// Dots tell a curve from an earlier one of its colour.
 fn stroke(index: usize) -> String {
-    let (colour, gap) = (COLOURS[index % COLOURS.len()], 2 * (index / COLOURS.len()));
-    format!(r#"stroke="{colour}" stroke-width="2" stroke-dasharray="3 {gap}""#)
-        .replace(r#" stroke-dasharray="3 0""#, "")
+    let (colour, round) = (COLOURS[index % COLOURS.len()], index / COLOURS.len());
+    let dots = if round == 0 { "none".into() } else { format!("3 {}", 2 * round) };
+    format!(r#"stroke="{colour}" stroke-width="2" stroke-dasharray="{dots}""#)
 }
 
 fn line([x1, y1, x2, y2]: [f64; 4], style: &str) -> String {

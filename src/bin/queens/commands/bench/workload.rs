@@ -30,7 +30,9 @@ pub fn check(report: &Report, expected: u128) -> Outcome {
     if report.total() == Some(expected) {
         return Ok(());
     }
-    Err(Failure::Check(format!("n = {n} gave {found} and not {expected}")))
+    Err(Failure::Check(format!(
+        "n = {n} gave {found} and not {expected}: this machine does not compute reliably"
+    )))
 }
 
 /// Such as `n = 20, parity engine, avx2 kernel`.

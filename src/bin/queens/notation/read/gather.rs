@@ -1,15 +1,16 @@
 //! Joining the neighbouring items that make one board.
 
+use super::grid::{Grid, Row};
 use super::item::{Item, classify};
 use super::list::{of_columns, of_squares, too_many_queens};
-use super::{grid::Grid, pieces::Place, prose, row::Row};
+use super::{pieces::Place, prose};
 use crate::notation::drawing::{Findings, Found, MAX_QUEENS, Rules};
 use crate::notation::squares::Named;
 use std::mem::take;
 
 const UNSURE_HEADING: &str = "this could head a grid or be a board; number the grid's rows too";
-const UNSURE_TEXT: &str = "this text names a square or speaks of blocked ones, but a list holds \
-    only queens; remove it, or draw a grid with # for blocked squares";
+const UNSURE_TEXT: &str = "this line may name a square or speak of blocked ones, but a list holds \
+    only queens; correct it, or draw a grid with # for blocked squares";
 
 #[derive(Default)]
 pub struct Gatherer {
@@ -56,9 +57,8 @@ impl Gatherer {
 
     fn skip(&mut self, text: &str, place: Place, line: usize) {
         let is_near = (self.rules.partial || !self.squares.is_empty()) && place != Place::Comment;
-        if prose::bears_on_squares(text, is_near, self.rules.partial) {
-            self.suspect.get_or_insert(line);
-        }
+        let is_suspect = prose::bears_on_squares(text, is_near, self.rules.partial);
+        self.suspect = self.suspect.or(is_suspect.then_some(line));
         if place == Place::Line {
             self.end(false);
         }
@@ -66,8 +66,11 @@ impl Gatherer {
     }
 
     fn add_number(&mut self, line: usize, digits: Box<str>) {
+        let follows_squares = self.rules.partial && !self.squares.is_empty();
+        self.suspect = self.suspect.or(follows_squares.then_some(line));
         if self.numbers.is_empty() {
             self.end(false);
+            self.start = line;
         }
         // Boards of digits must not pile up: a column has no huge number, and none twice.
         let repeats = || self.numbers.iter().rev().take(100).any(|(_, other)| *other == digits);
@@ -110,9 +113,8 @@ impl Gatherer {
         } else if !self.squares.is_empty() {
             self.found.push((self.start, of_squares(&take(&mut self.squares), &self.rules)));
         } else if count > 2 && 3 * short.count() > 2 * count.min(999) {
-            let line = self.numbers[0].0;
             let columns = self.numbers.drain(..).map(|(_, text)| text.parse().unwrap_or(i32::MAX));
-            self.found.push((line, of_columns(&Vec::from_iter(columns), &self.rules)));
+            self.found.push((self.start, of_columns(&Vec::from_iter(columns), &self.rules)));
         }
         for (line, digits) in self.numbers.drain(..) {
             let in_matrix = count > 2 || digits.starts_with('0') || self.grid.model.is_some();

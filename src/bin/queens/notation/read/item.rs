@@ -1,8 +1,8 @@
 //! What a piece is: `[label] data`, or else text.
 
+use super::grid::{MAX_SIDE, Row};
 use super::list::{of_columns, of_ranks, of_squares};
 use super::pieces::Place;
-use super::row::{MAX_SIDE, Row};
 use crate::notation::drawing::{Found, MAX_QUEENS, Rules};
 use crate::notation::squares::{Named, words};
 
@@ -21,7 +21,8 @@ pub enum Item {
 pattern!(NUMBERING = r"^\s*(#\d+\s|[-*•]\s+\b|(#\s*)?\d+[.):]\s+|(?i:queens|v) )");
 pattern!(NO_NUMBERING = r"^\s*(\d+\. +\d+\.|\d+[.:]\s+\d{1,3}\b(\W*$|\W+\d+:)|[-*]\s+(\d|\pL\b))");
 pattern!(LABEL_END = r"\D:|:\s|=>?|->|\pL\pL[ #]*\d*\t|\s-\s");
-pattern!(OF_A_BOARD = r"(?i)\b(sol(ution)?|board|queens?|q|given|fixed|placed?)\b|\d\W*$|^\W*$");
+pattern!(OF_A_BOARD = r"(?i)\b(sol(ution)?\b|board\b|q|given|colu|posi|fix|place)|\d\W*$|^\W*$");
+pattern!(GAP = r"(^|[,;])\s*[,;]\s*\d");
 pattern!(DASHED = r"^\s*\d+(\s?[-–]\s?\d+){3,}\W*$");
 pattern!(FEN = r#"^[\s"]*([0-9Qq]+(?:/[0-9Qq]+)+)(?:\s+[wb](?:\s+[-\w]+){0,4})?[\s",]*$"#);
 
@@ -31,29 +32,26 @@ pub fn classify<'a>(text: &'a str, place: Place, rules: &Rules) -> (&'a str, Ite
     let numbering = NUMBERING.find(head).filter(|_| !NO_NUMBERING.is_match(head));
     let ends = LABEL_END.find_iter(head).map(|end| end.end());
     let labels = ends.filter(|&end| head[..end].contains(char::is_alphabetic));
-    for at in numbering.map(|found| found.end()).into_iter().chain([0]).chain(labels) {
-        let (label, rest) = text.split_at(at);
-        let item = data(rest, place == Place::List && at == 0, rules);
-        // `Nodes: 2413` and `Time: 10:30` are statistics.
-        let is_enough = match &item {
-            Item::Text => false,
-            Item::List(_) | Item::Heading(_) => true,
-            _ if place == Place::Beside || at == 0 => place != Place::Beside,
-            Item::Rows(rows) => !rows[0].may_be_rule && rows[0].cells.len() > 3,
-            Item::Number(digits) => digits.len() > 3 && OF_A_BOARD.is_match(label),
-            Item::Square(_) => OF_A_BOARD.is_match(label),
-        };
-        if is_enough {
-            return (label, item);
-        }
-    }
-    ("", Item::Text)
+    let starts = numbering.map(|found| found.end()).into_iter().chain([0]).chain(labels);
+    let read = |at| (&text[..at], data(&text[at..], place == Place::List && at == 0, rules));
+    // `Nodes: 2413` and `Time: 10:30` are statistics.
+    let is_enough = |(label, item): &(&str, Item)| match item {
+        Item::Text => false,
+        Item::List(_) | Item::Heading(_) => true,
+        _ if place == Place::Beside || label.is_empty() => place != Place::Beside,
+        Item::Rows(rows) => !rows[0].may_be_rule && rows[0].cells.len() > 3,
+        Item::Number(digits) => digits.len() > 3 && OF_A_BOARD.is_match(label),
+        Item::Square(_) => OF_A_BOARD.is_match(label),
+    };
+    starts.map(read).find(is_enough).unwrap_or(("", Item::Text))
 }
 
 fn data(text: &str, in_list: bool, rules: &Rules) -> Item {
     let bit = |word: &str| Some(word.parse::<bool>().ok().filter(|_| in_list)?.into());
     let numbers = list_of(text, |word| whole_number(word).or_else(|| bit(word)));
-    let numbers = numbers.filter(|numbers| in_list || !numbers.is_empty());
+    // In `,,4,,2,` the empty cells are rows too.
+    let has_gaps = rules.partial && GAP.is_match(text);
+    let numbers = numbers.filter(|numbers| !has_gaps && (in_list || !numbers.is_empty()));
     if let Some(rows) = rows(text, numbers.as_deref(), in_list, rules) {
         return Item::Rows(rows);
     }

@@ -90,12 +90,11 @@ pub fn of_ranks(ranks: &str) -> Option<Found> {
         return Some(too_many_queens());
     }
     for (row, rank) in (0..).zip(ranks.split('/')) {
-        let mut width = 0u32;
-        for (i, gap) in rank.split(['Q', 'q']).enumerate() {
-            queens.extend((i > 0).then_some((row, width)));
-            let gap = if gap.is_empty() { 0 } else { gap.parse().unwrap_or(u32::MAX) };
-            width = width.saturating_add(u32::from(i > 0)).saturating_add(gap);
-        }
+        let gap = |text: &str| if text.is_empty() { 0 } else { text.parse().unwrap_or(u32::MAX) };
+        let width = rank.split(['Q', 'q']).map(gap).reduce(|column, gap| {
+            queens.push((row, column));
+            column.saturating_add(gap).saturating_add(1)
+        })?;
         if width as usize != size {
             let flaw = format!("row {} has {width} squares, but there are {size} rows", row + 1);
             return ranks.contains(['Q', 'q']).then_some(Found::Invalid(flaw));

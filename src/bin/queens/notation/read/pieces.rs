@@ -1,6 +1,6 @@
 //! Cutting lines into pieces: at comments and remarks, and at brackets, which may span lines.
 
-use super::row::Row;
+use super::grid::Row;
 use crate::notation::drawing::Rules;
 use std::mem::take;
 
@@ -18,7 +18,7 @@ pub enum Place {
 }
 
 const BRACKETS: [char; 6] = ['[', '(', '{', ']', ')', '}'];
-pattern!(COMMENT = r"^\s*((%|//|#+\s*\pL|#+\s+([^\d\s]|\d+([^\d.):]|\S\d|$))).*)");
+pattern!(COMMENT = r"^\s*((%|//|#+\pL[^A-Z/]|#+\s+([^\d\s]|\d+([^\d.):]|\S\d|$))).*)");
 pattern!(COMMENT_AFTER = r"[\d\W_Qq&&\S](\s+(%|//|#)+\s*[Qq]?[\pL--Qq].*)");
 pattern!(REMARK = r"[\d\W_Qq&&\S]\s*(\(\pL\pL[^()]*\)[.,;\s]*|(<-+|←|\s--?\s)\s*\pL\pL.*)$");
 pattern!(WRAPPED = r"^\pL+\t.*\d, *$");
