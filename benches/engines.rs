@@ -17,6 +17,8 @@ fn engines(criterion: &mut Criterion) {
         for (n, expected) in [(17, 95_815_104), (18, 666_090_624)] {
             count(format!("parity/{kernel}/{n}"), &|| Counter::new(n).kernel(kernel), expected);
         }
+        let sweep = || Counter::new(17).engine(Engine::Sweep).kernel(kernel);
+        count(format!("sweep/{kernel}/17"), &sweep, 95_815_104);
     }
     count("backtrack/14".into(), &|| Counter::new(14).engine(Engine::Backtrack), 365_596);
     count("reference/11".into(), &|| Counter::new(11).engine(Engine::Reference), 2680);

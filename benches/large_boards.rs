@@ -1,9 +1,9 @@
-//! Times the same sample of units at n = 24, 26 and 28, so that a change to the parity engine can
-//! be judged there in minutes. Criterion is not used: one sample already takes that long.
+//! Times the same sample of units at n = 24 to 30, so that a change to the parity engine or
+//! the sweep can be judged there in minutes. Criterion is not used: one sample already takes that long.
 //!
-//! `cargo bench --bench large_boards -- 26` runs one size.
+//! `cargo bench --bench large_boards -- sweep 26` runs one engine and size.
 
-use queens::Counter;
+use queens::{Counter, Engine};
 use std::time::Duration;
 
 #[cfg(feature = "cli")]
@@ -18,10 +18,17 @@ fn main() -> Result<(), queens::Error> {
         return Ok(());
     }
     let chosen: Vec<usize> = std::env::args().filter_map(|word| word.parse().ok()).collect();
-    for n in if chosen.is_empty() { vec![24, 26, 28] } else { chosen } {
-        let estimate = Counter::new(n).threads(1).estimate(SAMPLES, Duration::MAX)?;
+    let sizes = if chosen.is_empty() { vec![24, 26, 28, 30] } else { chosen };
+    let mut engines = vec![Engine::Parity, Engine::Sweep];
+    let is_named = |engine: &Engine| std::env::args().any(|word| word == engine.to_string());
+    if engines.iter().any(is_named) {
+        engines.retain(is_named);
+    }
+    for (n, &engine) in sizes.into_iter().flat_map(|n| engines.iter().map(move |e| (n, e))) {
+        let estimate =
+            Counter::new(n).engine(engine).threads(1).estimate(SAMPLES, Duration::MAX)?;
         println!(
-            "n = {n}: projected {:.4e} core seconds ± {:.0}%, longest unit {:.1} s, {} MiB",
+            "n = {n}, {engine}: projected {:.4e} core seconds ± {:.0}%, longest unit {:.1} s, {} MiB",
             estimate.core_time().as_secs_f64(),
             100.0 * estimate.margin(),
             estimate.wall_time(usize::MAX).as_secs_f64(),

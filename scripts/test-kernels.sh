@@ -2,13 +2,13 @@
 # Runs the kernel tests and small counts on each back end, emulating the processors that need it.
 # Emulation checks results, not speed.
 #
-# Usage: scripts/test-kernels.sh [native] [portable] [avx2] [neon] [avx512]     (default: all)
+# Usage: scripts/test-kernels.sh [native] [portable] [avx2] [neon] [skylake] [avx512]   (default: all)
 #
 # On an x86-64 Debian machine they need:
 #   portable, avx2   qemu-user
 #   neon             qemu-user, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, and Rust's
 #                    aarch64-unknown-linux-gnu target (ARM_TOOLCHAIN may name a bin folder with it)
-#   avx512           bochs, bochs-term, bochsbios, vgabios, isolinux, syslinux-common, genisoimage,
+#   skylake, avx512  bochs, bochs-term, bochsbios, vgabios, isolinux, syslinux-common, genisoimage,
 #                    cpio, root, and LINUX_IMAGE set to an x86-64 vmlinuz with a serial console
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -30,6 +30,7 @@ on_arm() {
 }
 
 # QEMU has no AVX-512, so Bochs boots Linux with the test program as its first process.
+# The arguments are the processor, and the instruction set that the sweep must choose on it.
 under_bochs() (
     : "${LINUX_IMAGE:?set it to a Linux kernel image}"
     work=$(mktemp -d)
@@ -46,12 +47,12 @@ under_bochs() (
     cp /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 disc/
     echo "default linux initrd=initrd console=ttyS0,115200 quiet nokaslr mitigations=off" \
         "cryptomgr.notests clearcpuid=xsaves,xsavec,pku,fsrm QUEENS_EXPECT_KERNEL=avx512" \
-        "-- --color=never ${tests[*]}" >disc/isolinux.cfg
+        "QUEENS_EXPECT_SIEVE=$2 -- --color=never ${tests[*]}" >disc/isolinux.cfg
     genisoimage -quiet -o disc.iso -b isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table disc
     echo continue >debugger-commands
     touch serial.txt
     TERM=vt100 bochs -q -f /dev/null -rc debugger-commands 'megs: 256' \
-        'cpu: model=corei7_skylake_x, ips=50000000' 'display_library: term' \
+        "cpu: model=$1, ips=50000000" 'display_library: term' \
         'romimage: file=/usr/share/bochs/BIOS-bochs-latest, options=fastboot' \
         'vgaromimage: file=/usr/share/bochs/VGABIOS-lgpl-latest' 'boot: cdrom' \
         'ata0-master: type=cdrom, path=disc.iso, status=inserted' 'clock: sync=none' \
@@ -68,7 +69,7 @@ under_bochs() (
     grep -q 'Attempted to kill init! exitcode=0x00000000' serial.txt
 )
 
-[[ $# -gt 0 ]] || set -- native portable avx2 neon avx512
+[[ $# -gt 0 ]] || set -- native portable avx2 neon skylake avx512
 for backend in "$@"; do
     echo "== $backend"
     case $backend in
@@ -76,7 +77,8 @@ for backend in "$@"; do
     portable) under_qemu portable Nehalem ;;
     avx2) under_qemu avx2 Haswell ;;
     neon) on_arm ;;
-    avx512) under_bochs ;;
+    skylake) under_bochs corei7_skylake_x avx2 ;;
+    avx512) under_bochs corei7_icelake_u icelake ;;
     *)
         echo "test-kernels.sh: no back end is called $backend" >&2
         exit 2

@@ -263,7 +263,7 @@ impl<'a> Counter<'a> {
     fn conflict(&self, engine: Engine) -> Option<String> {
         let reference = engine == Engine::Reference;
         let conflict = if self.kernel != Kernel::Auto && !engine.has_kernels() {
-            "only the parity engine has kernels; name it, or leave the kernel on auto"
+            "only the parity engine and the sweep have kernels; name one, or leave the kernel on auto"
         } else if reference && self.threads.is_some_and(|threads| threads != 1) {
             "the reference engine runs on one thread; use the backtrack engine for more"
         } else if reference && (self.checkpoint.is_some() || self.passes.double_check) {

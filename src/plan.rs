@@ -5,6 +5,7 @@ use crate::engine::backtrack::Backtrack;
 use crate::engine::parity::{BoardParity, Parity, beats_backtracking};
 use crate::engine::reference::Reference;
 use crate::engine::split::Ranking;
+use crate::engine::sweep::Sweep;
 use crate::engine::symmetric::{Symmetric, Turn};
 use crate::engine::{Breakdown, Engine};
 use crate::simd::{Backend, Kernel};
@@ -13,6 +14,9 @@ use std::sync::OnceLock;
 
 /// The largest empty board: the diagonals of one colour must fit in 64 bits.
 pub(crate) const MAX_EMPTY_SIZE: usize = 32;
+
+/// The smallest empty board on which the sweep is faster than the pair kernel, by their estimates.
+const SWEEP_FROM: usize = 25;
 
 /// One of the sums that a run computes. Their order is part of the journal format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,6 +78,8 @@ impl Question {
             too_large(n)
         } else if n > MAX_EMPTY_SIZE && self.engine == Engine::Parity {
             format!("the parity engine stops at n = {MAX_EMPTY_SIZE}; use the backtrack engine")
+        } else if self.engine == Engine::Sweep && !is_plain(&self.board, self.breakdown) {
+            "the sweep counts only the total of an empty board; use the parity engine".into()
         } else if !empty && passes.unique {
             "a board with given or blocked squares has no count up to symmetry; drop one or the other"
                 .into()
@@ -94,7 +100,9 @@ pub(crate) fn too_large(n: usize) -> String {
 
 /// What `Auto` means. It depends on the question alone, never on the machine.
 pub(crate) fn fastest_engine(board: &Board, breakdown: Breakdown) -> Engine {
-    if is_plain(board, breakdown) || beats_backtracking(board, breakdown) {
+    if is_plain(board, breakdown) && board.size() >= SWEEP_FROM {
+        Engine::Sweep
+    } else if is_plain(board, breakdown) || beats_backtracking(board, breakdown) {
         Engine::Parity
     } else {
         Engine::Backtrack
@@ -137,6 +145,7 @@ impl Plan {
             (Pass::QuarterTurn, _) => Box::new(Symmetric::new(n, Turn::Quarter)),
             (_, Engine::Backtrack) => Box::new(Backtrack::new(board, second_plan).with(breakdown)),
             (_, Engine::Reference) => Box::new(Reference::new(board, breakdown)),
+            (_, Engine::Sweep) => Box::new(Sweep::new(n, ranking, self.backend)),
             _ if is_plain(board, breakdown) => Box::new(Parity::new(n, ranking, self.backend)),
             _ => Box::new(BoardParity::new(board, breakdown, ranking, self.backend)),
         }

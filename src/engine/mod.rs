@@ -4,6 +4,7 @@ pub(crate) mod backtrack;
 pub(crate) mod parity;
 pub(crate) mod reference;
 pub(crate) mod split;
+pub(crate) mod sweep;
 pub(crate) mod symmetric;
 
 use std::fmt;
@@ -23,14 +24,18 @@ pub enum Engine {
     Backtrack,
     /// Textbook backtracking on arrays, on one thread.
     Reference,
+    /// The parity split by another kernel, which is the faster one on the largest boards. It counts
+    /// only the total of an empty board.
+    Sweep,
 }
 
 impl Engine {
     /// Those that a journal can name.
-    pub(crate) const WITH_JOURNALS: [Engine; 2] = [Engine::Parity, Engine::Backtrack];
+    pub(crate) const WITH_JOURNALS: [Engine; 3] =
+        [Engine::Parity, Engine::Sweep, Engine::Backtrack];
 
     pub(crate) fn has_kernels(self) -> bool {
-        self == Engine::Parity
+        matches!(self, Engine::Parity | Engine::Sweep)
     }
 }
 
@@ -41,6 +46,7 @@ impl fmt::Display for Engine {
             Engine::Parity => "parity",
             Engine::Backtrack => "backtrack",
             Engine::Reference => "reference",
+            Engine::Sweep => "sweep",
         })
     }
 }

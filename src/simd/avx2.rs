@@ -1,5 +1,6 @@
 //! 256 lanes, on x86-64 with AVX2 and BMI2 (Haswell, Zen and later).
 
+use super::sieve::{BitPlane, LaneTotals, Sieve, Totals};
 use super::vector::{Piece, Simd, intrinsics};
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -78,4 +79,65 @@ impl Simd for Avx2 {
             _mm256_madd_epi16(_mm256_maddubs_epi16(a, b), _mm256_set1_epi16(1))
         }
     }
+}
+
+impl Sieve for Avx2 {
+    type Base = Self;
+
+    // A table lookup counts four bits. Kept that way, bits need no shifting or masking.
+    const BITS_A_BYTE: usize = 4;
+
+    #[inline(always)]
+    fn base(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
+        self.run(body)
+    }
+
+    intrinsics! {
+        fn count_in_bytes(bits: V) -> V {
+            _mm256_shuffle_epi8(cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]), bits)
+        }
+        fn totals(counts: [V; 4]) -> Totals {
+            let ([a, b, c, d], zero) = (counts, _mm256_setzero_si256());
+            add_words([
+                _mm256_sad_epu8(a, zero),
+                _mm256_sad_epu8(b, zero),
+                _mm256_sad_epu8(c, zero),
+                _mm256_sad_epu8(d, zero),
+            ])
+        }
+        fn add_by_lane(counts: [V; 4], keep: &[u64; 4], sums: &mut LaneTotals) -> () {
+            let [a, b, c, d] = counts;
+            let ab = _mm256_add_epi8(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            let cd = _mm256_add_epi8(_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
+            let halves = [_mm256_blend_epi32::<0xf0>(ab, cd), _mm256_permute2x128_si256::<0x21>(ab, cd)];
+            let totals = _mm256_and_si256(_mm256_add_epi8(halves[0], halves[1]), cast(*keep));
+            let (totals, [low, high]): ([__m128i; 2], [V; 2]) = (cast(totals), cast(*sums));
+            *sums = cast([
+                _mm256_adds_epu16(low, _mm256_cvtepu8_epi16(totals[0])),
+                _mm256_adds_epu16(high, _mm256_cvtepu8_epi16(totals[1])),
+            ]);
+        }
+        fn both_clear(planes: [BitPlane; 2]) -> u64 {
+            let [a, b] = planes;
+            let (up_a, up_b) = (_mm256_set1_epi32(7 - a.bit as i32), _mm256_set1_epi32(7 - b.bit as i32));
+            let (a, b): ([V; 2], [V; 2]) = (cast(*a.bytes), cast(*b.bytes));
+            let low = _mm256_or_si256(_mm256_sllv_epi32(a[0], up_a), _mm256_sllv_epi32(b[0], up_b));
+            let high = _mm256_or_si256(_mm256_sllv_epi32(a[1], up_a), _mm256_sllv_epi32(b[1], up_b));
+            !cast::<_, u64>([_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)])
+        }
+    }
+}
+
+/// The sum of the four words of each vector. Every word must be below 2^15.
+#[target_feature(enable = "avx2")]
+#[inline]
+pub(super) fn add_words([a, b, c, d]: [V; 4]) -> Totals {
+    let packed = _mm256_packus_epi32(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
+    let halves = _mm256_madd_epi16(packed, _mm256_set1_epi16(1));
+    cast(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256::<1>(halves)))
 }

@@ -1,5 +1,6 @@
 //! 512 lanes, on x86-64 with AVX-512 F, BW, DQ and VL (Skylake-SP, Zen 4 and later).
 
+use super::avx2::Avx2;
 use super::vector::{Piece, Simd, intrinsics};
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -12,16 +13,19 @@ const MAJORITY: i32 = 0xe8;
 const SELECT: i32 = 0xca;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512(Avx2);
 
 impl Avx512 {
     pub(super) fn detect() -> Option<Self> {
-        let supported = super::avx2::Avx2::detect().is_some()
-            && is_x86_feature_detected!("avx512f")
+        let supported = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl");
-        supported.then_some(Self(()))
+        Avx2::detect().filter(|_| supported).map(Self)
+    }
+
+    pub(super) fn avx2(self) -> Avx2 {
+        self.0
     }
 }
 

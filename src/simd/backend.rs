@@ -3,11 +3,11 @@
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
-use super::{avx2::Avx2, avx512::Avx512};
-use super::{portable::Portable, vector::Simd};
+use super::{avx2::Avx2, avx512::Avx512, icelake::Icelake};
+use super::{portable::Portable, sieve::Sieve, vector::Simd};
 use std::fmt;
 
-/// The instruction set that the parity engine counts with. All give the same results.
+/// The instruction set that the parity engine and the sweep count with. All give the same results.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kernel {
@@ -18,7 +18,8 @@ pub enum Kernel {
     Portable,
     /// x86-64 with AVX2 and BMI2.
     Avx2,
-    /// x86-64 with AVX-512 F, BW, DQ and VL.
+    /// x86-64 with AVX-512 F, BW, DQ and VL. The sweep also needs the extensions of Ice Lake and
+    /// Zen 4, and uses AVX2 where they are missing.
     Avx512,
     /// 64-bit Arm.
     Neon,
@@ -50,6 +51,12 @@ impl fmt::Display for Kernel {
 pub(crate) trait WithSimd {
     type Output;
     fn with<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+/// The same, for the sweep.
+pub(crate) trait WithSieve {
+    type Output;
+    fn with<S: Sieve>(self, sieve: S) -> Self::Output;
 }
 
 /// A kernel that this processor is known to support.
@@ -100,6 +107,22 @@ impl Backend {
             Self::Avx512(simd) => task.with(simd),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Self::Neon(simd) => task.with(simd),
+        }
+    }
+
+    pub(crate) fn dispatch_sieve<T: WithSieve>(self, task: T) -> T::Output {
+        match self {
+            Self::Portable => task.with(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(sieve) => task.with(sieve),
+            // Without its later extensions, AVX-512 has little that the sweep can use.
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => match Icelake::detect() {
+                Some(sieve) => task.with(sieve),
+                None => task.with(simd.avx2()),
+            },
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(sieve) => task.with(sieve),
         }
     }
 }

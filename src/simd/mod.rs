@@ -8,15 +8,21 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+#[cfg(target_arch = "x86_64")]
+mod icelake;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
+mod pages;
 mod portable;
 mod prefetch;
+mod sieve;
 #[cfg(test)]
 pub(crate) mod tests;
 mod vector;
 
 pub use backend::Kernel;
-pub(crate) use backend::{Backend, WithSimd};
+pub(crate) use backend::{Backend, WithSieve, WithSimd};
+pub(crate) use pages::Pages;
 pub(crate) use prefetch::{CACHE_LINE, Upcoming, prefetch_address};
+pub(crate) use sieve::{BitPlane, Bits, LaneTotals, Sieve, Totals};
 pub(crate) use vector::{Simd, unroll, words};

@@ -1,5 +1,6 @@
 //! 256 lanes in two registers, on 64-bit Arm.
 
+use super::sieve::{BitPlane, Sieve, Totals};
 use super::vector::{Piece, Simd, intrinsics};
 use bytemuck::cast;
 use std::arch::aarch64::*;
@@ -67,6 +68,40 @@ impl Simd for Neon {
                 let low = vpaddlq_u16(vmull_u8(vget_low_u8(a), vget_low_u8(b)));
                 cast(vpadalq_u16(low, vmull_high_u8(a, b)))
             })
+        }
+    }
+}
+
+impl Sieve for Neon {
+    type Base = Self;
+
+    const BITS_A_BYTE: usize = 8;
+
+    #[inline(always)]
+    fn base(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
+        self.run(body)
+    }
+
+    intrinsics! {
+        fn count_in_bytes(bits: V) -> V { bits.map(|half| cast(vcntq_u8(cast(half)))) }
+        fn totals(counts: [V; 4]) -> Totals {
+            let [a, b, c, d] = counts.map(|[low, high]| vpadalq_u8(vpaddlq_u8(cast(low)), cast(high)));
+            cast(vpaddlq_u16(vpaddq_u16(vpaddq_u16(a, b), vpaddq_u16(c, d))))
+        }
+        fn both_clear(planes: [BitPlane; 2]) -> u64 {
+            let [a, b] = planes.map(|plane| {
+                let quarters: [uint8x16_t; 4] = cast(*plane.bytes);
+                quarters.map(|bytes| vtstq_u8(bytes, vdupq_n_u8(1 << plane.bit)))
+            });
+            let places = cast([[1u8, 2, 4, 8, 16, 32, 64, 128]; 2]);
+            let [a, b, c, d] = [0, 1, 2, 3].map(|i| vbicq_u8(places, vorrq_u8(a[i], b[i])));
+            let nibbles = vpaddq_u8(vpaddq_u8(a, b), vpaddq_u8(c, d));
+            vgetq_lane_u64::<0>(cast(vpaddq_u8(nibbles, nibbles)))
         }
     }
 }

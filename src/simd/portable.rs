@@ -1,5 +1,6 @@
 //! 256 lanes in plain Rust, for any processor.
 
+use super::sieve::{EACH_BYTE, Sieve, Totals};
 use super::vector::{Piece, Simd};
 use bytemuck::cast;
 use std::array::from_fn;
@@ -120,5 +121,45 @@ impl Simd for Portable {
             sums[i % 8] += u32::from(a[i]) * u32::from(b[i]);
         }
         cast(sums)
+    }
+}
+
+impl Sieve for Portable {
+    type Base = Self;
+
+    const BITS_A_BYTE: usize = 8;
+
+    #[inline(always)]
+    fn base(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
+        self.run(body)
+    }
+
+    // These are not inlined: unrolled into every loop, they would take minutes to compile.
+    #[inline(never)]
+    fn byte_planes(self, words: &[u64; 32]) -> [V; 8] {
+        let mut planes = [[0u8; 32]; 8];
+        for (i, word) in words.iter().enumerate() {
+            planes.iter_mut().zip(word.to_le_bytes()).for_each(|(plane, byte)| plane[i] = byte);
+        }
+        cast(planes)
+    }
+
+    #[inline(never)]
+    fn count_in_bytes(self, bits: V) -> V {
+        bits.map(|word| {
+            let twos = word - (word >> 1 & (0x55 * EACH_BYTE));
+            let fours = (twos & (0x33 * EACH_BYTE)) + (twos >> 2 & (0x33 * EACH_BYTE));
+            (fours + (fours >> 4)) & (0x0f * EACH_BYTE)
+        })
+    }
+
+    #[inline(never)]
+    fn totals(self, counts: [V; 4]) -> Totals {
+        counts.map(|counts| cast::<V, [u8; 32]>(counts).into_iter().map(u32::from).sum())
     }
 }

@@ -1,5 +1,7 @@
 use super::*;
 
+pub(crate) use super::portable::Portable;
+
 pub(crate) fn on_every_kernel(task: impl WithSimd + Copy) {
     for kernel in Kernel::available() {
         Backend::new(kernel).unwrap().dispatch(task);
@@ -13,4 +15,29 @@ fn the_fastest_kernel_is_the_default() {
     let expected =
         std::env::var("QUEENS_EXPECT_KERNEL").unwrap_or(Kernel::available()[0].to_string());
     assert_eq!(default.to_string(), expected);
+}
+
+pub(crate) fn on_every_sieve(task: impl WithSieve + Copy) {
+    for kernel in Kernel::available() {
+        Backend::new(kernel).unwrap().dispatch_sieve(task);
+    }
+}
+
+/// It also names the sweep's instruction set, which on a Skylake is not the pair kernel's.
+#[test]
+fn the_sweep_uses_avx512_only_with_its_later_extensions() {
+    struct Name;
+    impl WithSieve for Name {
+        type Output = String;
+        fn with<S: Sieve>(self, _: S) -> String {
+            std::any::type_name::<S>().rsplit("::").next().unwrap().to_lowercase()
+        }
+    }
+    let backend = Backend::new(Kernel::Auto).unwrap();
+    let (kernel, sieve) = (backend.kernel().to_string(), backend.dispatch_sieve(Name));
+    match std::env::var("QUEENS_EXPECT_SIEVE") {
+        Ok(expected) => assert_eq!(sieve, expected),
+        Err(_) if kernel == "avx512" => assert!(sieve == "icelake" || sieve == "avx2"),
+        Err(_) => assert_eq!(sieve, kernel),
+    }
 }

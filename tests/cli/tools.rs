@@ -4,10 +4,12 @@ use crate::{feed, run};
 fn verify_runs_every_engine_and_says_what_it_left_out() {
     let rows = run("verify 0..13 --format json").json();
     assert!(rows.len() == 14 && rows.iter().all(|row| row["result"] == "pass"));
-    for check in ["portable", "backtrack", "reference", "unique", "list"] {
+    for check in ["portable", "sweep-portable", "backtrack", "reference", "unique", "list"] {
         assert_eq!(rows[8]["checks"][check], true);
     }
     assert!(rows[13]["checks"]["reference"].is_null());
+    let sweep = run("verify 13 --engine sweep --kernel portable --format json").json();
+    assert_eq!(sweep[0]["checks"], serde_json::json!({ "sweep-portable": true }));
     assert!(run("verify 4..6").ok().contains("3 pass, 0 fail"));
 }
 

@@ -9,9 +9,12 @@ fn total(counter: Counter) -> Option<u128> {
 
 #[test]
 fn every_engine_gives_the_published_counts() {
-    for (engine, largest) in
-        [(Engine::Reference, 11), (Engine::Backtrack, 15), (Engine::Parity, 20)]
-    {
+    for (engine, largest) in [
+        (Engine::Reference, 11),
+        (Engine::Backtrack, 15),
+        (Engine::Parity, 20),
+        (Engine::Sweep, 18),
+    ] {
         for n in 0..=largest {
             assert_eq!(
                 total(Counter::new(n).engine(engine)),
@@ -42,6 +45,7 @@ fn the_number_of_threads_changes_nothing() {
         for (engine, n) in [
             (Engine::Parity, 17),
             (Engine::Parity, 2),
+            (Engine::Sweep, 15),
             (Engine::Backtrack, 14),
             (Engine::Backtrack, 4),
         ] {
@@ -52,7 +56,7 @@ fn the_number_of_threads_changes_nothing() {
 
 #[test]
 fn a_second_plan_agrees() {
-    for (engine, largest) in [(Engine::Parity, 17), (Engine::Backtrack, 13)] {
+    for (engine, largest) in [(Engine::Parity, 17), (Engine::Sweep, 14), (Engine::Backtrack, 13)] {
         for n in 0..=largest {
             let report = Counter::new(n).engine(engine).double_check(true).run().unwrap();
             assert_eq!((report.total(), report.is_double_checked()), (all_solutions(n), true));
@@ -76,7 +80,7 @@ fn counts_up_to_symmetry_are_the_published_ones() {
 
 #[test]
 fn a_cancelled_count_has_no_total() {
-    for engine in [Engine::Parity, Engine::Backtrack, Engine::Reference] {
+    for engine in [Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Reference] {
         let mut fractions = Vec::new();
         let counter = Counter::new(32).engine(engine).threads(1).on_progress(|progress| {
             fractions.push(progress.fraction());
@@ -127,4 +131,22 @@ fn an_estimate_is_made_at_every_small_size() {
         assert_eq!(estimate.samples(), if n == 2 { 0 } else { 3 });
         assert!(estimate.wall_time(1) == estimate.core_time() && estimate.margin() >= 0.1);
     }
+}
+
+#[test]
+fn auto_takes_the_sweep_on_large_boards_but_never_for_a_shard() {
+    let engine = |counter: Counter| counter.validate().unwrap().engine();
+    assert_eq!(engine(Counter::new(22)), Engine::Parity);
+    assert_eq!(engine(Counter::new(28)), Engine::Sweep);
+    let shard = Counter::new(28).shard(1, 2).checkpoint("unused").validate().unwrap();
+    assert_eq!(shard.engine(), Engine::Parity);
+    assert!(shard.notes()[0].contains("the sweep engine is faster"));
+}
+
+#[test]
+fn the_sweep_refuses_a_board_with_given_queens() {
+    let mut board = queens::Board::new(8).unwrap();
+    board.place(0, 0).unwrap();
+    let error = Counter::for_board(board).engine(Engine::Sweep).run().unwrap_err();
+    assert!(error.to_string().contains("use the parity engine"));
 }

@@ -40,7 +40,7 @@ pub fn default_threads() -> Result<usize, queens::Error> {
 
 #[derive(clap::Args)]
 pub struct KernelChoice {
-    /// The instruction set of the parity engine
+    /// The instruction set of the parity engine and the sweep
     #[arg(long, default_value = "auto", value_parser = one_of(&[Kernel::Auto, Kernel::Portable, Kernel::Avx2, Kernel::Avx512, Kernel::Neon]))]
     pub kernel: Kernel,
 }
@@ -48,7 +48,7 @@ pub struct KernelChoice {
 #[derive(clap::Args)]
 pub struct EngineChoice {
     /// The method; auto is the fastest for the board, or that of an existing checkpoint
-    #[arg(long, default_value = "auto", value_parser = one_of(&[Engine::Auto, Engine::Parity, Engine::Backtrack, Engine::Reference]))]
+    #[arg(long, default_value = "auto", value_parser = one_of(&[Engine::Auto, Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Reference]))]
     pub engine: Engine,
 }
 

@@ -1,7 +1,7 @@
 //! Any box of an empty board's cells, with any weights: for checking another engine's units.
 
 use super::family::{Ends, Family};
-use super::limits::Limits;
+use super::limits::{Limits, least_memory};
 use super::squares::Squares;
 use super::sum::{Sum, Task, Weights};
 use super::tables::Tables;
@@ -22,6 +22,10 @@ pub(crate) struct CellBox<'a> {
 }
 
 impl CellBox<'_> {
+    pub(crate) fn least_memory(n: usize) -> usize {
+        least_memory(n)
+    }
+
     /// The sum of `weight(v, p, q) * light * dark`, with `weight` given indices into the lists.
     /// It spot-checks itself. Work is saved where whole ranges of `p` and `q` weigh nothing.
     pub(crate) fn sum(

@@ -20,7 +20,6 @@
 //! | Cells | `family`, `tile`, `squares` |
 
 mod board;
-#[allow(dead_code)]
 mod boxes;
 mod check;
 mod colour;
@@ -40,6 +39,5 @@ mod tests;
 mod tile;
 
 pub(crate) use board::{BoardParity, beats_backtracking};
-#[allow(unused_imports)]
 pub(crate) use boxes::CellBox;
 pub(crate) use empty::Parity;

@@ -52,6 +52,16 @@ impl Lines {
         (u32::from(set.reverse_bits()) >> (16 - self.count())) as u16
     }
 
+    /// The set in the mirror that reverses the even lines. A folded line only changes edges.
+    pub(crate) fn image(self, set: u16) -> u16 {
+        let reversed = self.reverse(set);
+        if self.has_two_edges() {
+            reversed >> 1 | (reversed & 1) << (self.count() - 1)
+        } else {
+            reversed
+        }
+    }
+
     /// The lowest set that rotating and reversing can make of `set`, with the lines in a ring.
     pub(crate) fn bracelet(self, set: u16) -> u16 {
         let rotations = |set: u16| {
@@ -80,6 +90,13 @@ impl Lines {
         let in_place = set << u32::from(self.has_two_edges());
         let holds_last = self.has_two_edges() && in_place >> self.count() == 1;
         std::iter::once(in_place).chain(holds_last.then(|| in_place ^ 1 << self.count() | 1))
+    }
+
+    /// The sum of the squared distances of unfolded lines from the middle, with 1 at an edge.
+    pub(crate) fn spread(self, unfolded: u16) -> f64 {
+        let offset =
+            |line: usize| (2 * self.position(line) + 1) as f64 / self.extent() as f64 - 1.0;
+        members(unfolded).map(|line| offset(line).powi(2)).sum()
     }
 
     /// Where an unfolded line lies, from 0 to `extent`. A fold adds one to every line's number,

@@ -9,9 +9,6 @@ use crate::stderr::note;
 use queens::Report;
 use serde_json::{Map, Value, json};
 
-/// The published Q(29) has been computed only once.
-const COUNTED_ONCE: usize = 29;
-
 pub struct Printer<'a> {
     out: &'a Output,
     format: TableFormat,
@@ -130,14 +127,8 @@ impl<'a> Printer<'a> {
     fn compare(&mut self, sequence: &Sequence, n: usize, value: u128) -> Option<bool> {
         let published = sequence.get(n)?;
         if value != published {
-            let id = sequence.id;
-            let is_of_total = [published::ALL.id, published::UNIQUE.id].contains(&id);
-            let doubt = match n {
-                COUNTED_ONCE if is_of_total => ", which rests on one computation",
-                _ => "",
-            };
             self.mismatches
-                .push(format!("n = {n} gave {value}, but OEIS {id} has {published}{doubt}"));
+                .push(format!("n = {n} gave {value}, but {}", sequence.cite(n, published)));
         }
         Some(value == published)
     }
@@ -184,4 +175,19 @@ fn a_count_that_is_not_the_published_one_fails_and_names_both() {
     assert_eq!(printer.compare(&published::ALL, 8, 93), Some(false));
     let Err(Failure::Check(message)) = printer.finish() else { panic!("no failure") };
     assert!(message.starts_with("n = 8 gave 93, but OEIS A000170 has 92"));
+}
+
+#[test]
+fn a_mismatch_beyond_the_oeis_says_how_firm_the_published_value_is() {
+    let out = Output::new();
+    let mut printer = Printer::new(&out, TableFormat::Plain);
+    printer.compare(&published::ALL, 28, 1);
+    printer.compare(&published::ALL, 29, 1);
+    assert!(printer.mismatches[0].contains("two published computations"));
+    assert!(
+        printer.mismatches[1].ends_with("28898919943828158328, which rests on one computation")
+    );
+    assert!(
+        (2..=29).all(|n| fits_symmetric_counts(n, published::ALL.get(n).unwrap()) == Some(true))
+    );
 }

@@ -6,7 +6,7 @@ use crate::failure::{Failure, Outcome, bad_input};
 use crate::human::plural;
 use crate::meter::Meter;
 use crate::notation::{Input, read_b_file};
-use crate::options::{ReportFormat, Threads};
+use crate::options::{EngineChoice, KernelChoice, ReportFormat, Threads};
 use crate::output::Output;
 use crate::published;
 use crate::sizes::{MAX_COUNT, Sizes};
@@ -20,10 +20,13 @@ const QUICK: usize = 18;
 const BEARABLE: usize = 20;
 
 #[derive(clap::Args)]
+#[command(mut_arg("engine", |arg| arg.help("The only engine to test, at every size; auto is all of them")))]
+#[command(mut_arg("kernel", |arg| arg.help("The only kernel to test; auto is all that this processor has")))]
 #[command(after_help = "\
 Examples:
   queens verify
   queens verify 0..21
+  queens verify 0..19 --engine sweep
   queens verify --against b000170.txt")]
 pub struct Args {
     /// The sizes to test [default: 0..18, or the quick ones of --against]
@@ -37,6 +40,10 @@ pub struct Args {
 
     #[command(flatten)]
     threads: Threads,
+    #[command(flatten)]
+    engine: EngineChoice,
+    #[command(flatten)]
+    kernel: KernelChoice,
 
     /// How to print the results
     #[arg(long, value_enum, default_value = "plain")]
@@ -147,7 +154,14 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
         None => (0..=MAX_COUNT).filter_map(|n| Some((n, published::ALL.get(n)?))).collect(),
     };
     let sizes = choose_sizes(args, &expected)?;
-    let trials = Trials::new(sizes[sizes.len() - 1], args.threads.resolve()?, Meter::new(quiet)?);
+    let (engine, kernel) = (args.engine.engine, args.kernel.kernel);
+    queens::Counter::new(0).engine(engine).kernel(kernel).validate()?;
+    let trials = Trials::new(
+        sizes[sizes.len() - 1],
+        (engine, kernel),
+        args.threads.resolve()?,
+        Meter::new(quiet)?,
+    );
     let (names, plain) = (trials.names(), args.format == ReportFormat::Plain);
     if plain {
         out.line(table_line("n", "count", &names, names.iter().map(String::as_str), "result"))?;

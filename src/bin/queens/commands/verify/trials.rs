@@ -7,7 +7,7 @@ use queens::{Counter, Engine, Kernel, Lister, Report};
 use std::ops::ControlFlow;
 
 pub const LEGEND: &str = "\
-The first columns are the kernels of the parity engine. unique: A002562, A032522 and A033148.
+A kernel's name alone stands for the parity engine. unique: A002562, A032522 and A033148.
 list: the solutions that backtrack collects are those of reference, in the same order.
 -: left out, because it would take longer than all the rest.";
 
@@ -22,6 +22,7 @@ pub enum Finding {
 #[derive(Clone, Copy)]
 enum Trial {
     Parity(Kernel),
+    Sweep(Kernel),
     Backtrack,
     Reference,
     Unique,
@@ -36,25 +37,47 @@ pub struct Trials {
 }
 
 impl Trials {
-    pub fn new(largest: usize, threads: usize, meter: Meter) -> Self {
+    /// A named engine or kernel is the only one that is tried, and goes all the way.
+    pub fn new(
+        largest: usize,
+        (engine, kernel): (Engine, Kernel),
+        threads: usize,
+        meter: Meter,
+    ) -> Self {
         // A slow trial goes as far as is quick, or as takes no longer than the largest count.
-        let reach = |quick: usize, behind: usize| quick.max(largest.saturating_sub(behind));
-        let kernels = Kernel::available().into_iter().enumerate();
-        let mut trials: Vec<(Trial, usize)> = kernels
-            .map(|(i, kernel)| (Trial::Parity(kernel), if i == 0 { largest } else { reach(18, 2) }))
-            .collect();
+        let reach = |quick: usize, behind: usize| match engine {
+            Engine::Auto => quick.max(largest.saturating_sub(behind)),
+            _ => largest,
+        };
+        let kernels = if kernel == Kernel::Auto { Kernel::available() } else { vec![kernel] };
+        let mut trials = Vec::new();
+        for (i, &kernel) in kernels.iter().enumerate() {
+            trials.push((Trial::Parity(kernel), if i == 0 { largest } else { reach(18, 2) }));
+        }
         trials.extend([
             (Trial::Backtrack, reach(15, 5)),
             (Trial::Reference, reach(12, 8)),
             (Trial::Unique, largest),
             (Trial::List, 12),
         ]);
+        for (i, &kernel) in kernels.iter().enumerate() {
+            trials.push((Trial::Sweep(kernel), if i == 0 { reach(16, 2) } else { reach(15, 3) }));
+        }
+        trials.retain(|&(trial, _)| match trial {
+            _ if engine == Engine::Auto => true,
+            Trial::Parity(_) => engine == Engine::Parity,
+            Trial::Sweep(_) => engine == Engine::Sweep,
+            Trial::Backtrack => engine == Engine::Backtrack,
+            Trial::Reference => engine == Engine::Reference,
+            Trial::Unique | Trial::List => false,
+        });
         Trials { trials, threads, meter }
     }
 
     pub fn names(&self) -> Vec<String> {
         let name = |trial: Trial| match trial {
             Trial::Parity(kernel) => kernel.to_string(),
+            Trial::Sweep(kernel) => format!("sweep-{kernel}"),
             Trial::Backtrack => "backtrack".into(),
             Trial::Reference => "reference".into(),
             Trial::Unique => "unique".into(),
@@ -66,9 +89,11 @@ impl Trials {
     pub fn run(&self, n: usize) -> Outcome<Vec<Option<Finding>>> {
         // The first count also gives the counts up to symmetry.
         let mut first_report: Option<Report> = None;
+        let has_unique = self.trials.iter().any(|(trial, _)| matches!(trial, Trial::Unique));
         let mut findings = Vec::new();
         for &(trial, reach) in &self.trials {
-            let counter = Counter::new(n).threads(self.threads).unique(findings.is_empty());
+            let counter =
+                Counter::new(n).threads(self.threads).unique(has_unique && findings.is_empty());
             let mut count = |counter: Counter| -> Outcome<Finding> {
                 let report = self.meter.run(&format!("n = {n}"), counter)?;
                 let total = report.total().unwrap_or_default();
@@ -77,7 +102,8 @@ impl Trials {
             };
             let finding = match trial {
                 _ if n > reach => None,
-                Trial::Parity(kernel) => Some(count(counter.kernel(kernel))),
+                Trial::Parity(kernel) => Some(count(counter.engine(Engine::Parity).kernel(kernel))),
+                Trial::Sweep(kernel) => Some(count(counter.engine(Engine::Sweep).kernel(kernel))),
                 Trial::Backtrack => Some(count(counter.engine(Engine::Backtrack))),
                 Trial::Reference => Some(count(counter.engine(Engine::Reference).threads(1))),
                 Trial::Unique => first_report.as_ref().map(|report| Ok(compare_symmetric(report))),
@@ -118,8 +144,8 @@ fn compare_symmetric(report: &Report) -> Finding {
         {
             let found = found.map_or("nothing".into(), |found| found.to_string());
             return Finding::Fault(format!(
-                "gave {found}, but OEIS {} has {published}",
-                sequence.id
+                "gave {found}, but {}",
+                sequence.cite(report.n(), published)
             ));
         }
     }

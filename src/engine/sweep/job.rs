@@ -1,0 +1,140 @@
+//! The sweep as a job of numbered units.
+
+use super::cells::Cells;
+use super::memory::{Room, least_memory};
+use super::plan::{Plan, inner_rows};
+use super::projection::project;
+use super::sum::UnitCounter;
+use super::time::nominal_seconds;
+use super::witness::ByPairs;
+use crate::engine::split::class::{Ranking, SIXTHS};
+use crate::engine::split::lines::{EVEN, ODD, members};
+use crate::error::Error;
+use crate::simd::{Backend, Kernel, Sieve, WithSieve};
+use crate::work::{Halt, Job, Stop, Witness, Worker, scramble};
+use fastrand::Rng;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+pub(crate) struct Sweep {
+    n: usize,
+    plan: Plan,
+    backend: Backend,
+    seconds: OnceLock<Vec<f32>>,
+}
+
+impl Sweep {
+    pub(crate) fn new(n: usize, ranking: Ranking, backend: Backend) -> Self {
+        Sweep { n, plan: Plan::new(n, ranking), backend, seconds: OnceLock::new() }
+    }
+}
+
+impl Job for Sweep {
+    fn units(&self) -> u64 {
+        self.plan.units()
+    }
+
+    fn denominator(&self) -> u32 {
+        SIXTHS
+    }
+
+    fn class(&self, unit: u64) -> Option<usize> {
+        Some(self.plan.unit(unit).class.light_queens)
+    }
+
+    fn describe(&self, unit: u64) -> String {
+        let unit = self.plan.unit(unit);
+        let rows = |parity: usize, set: u16| {
+            let rows: Vec<String> = members(set).map(|i| (2 * i + parity).to_string()).collect();
+            format!("{{{}}}", rows.join(","))
+        };
+        format!(
+            "{} light queens, on even rows {}, and on {} of the inner rows {}, counted from 0",
+            unit.class.light_queens,
+            rows(EVEN, unit.class.u[unit.u].set),
+            rows(ODD, unit.pattern),
+            rows(ODD, inner_rows(self.n))
+        )
+    }
+
+    fn witness(&self) -> Option<Witness<'_>> {
+        let job = ByPairs { sweep: self, plan: &self.plan, n: self.n, backend: self.backend };
+        Some(Witness { job: Box::new(job), means: "the pair kernel".into() })
+    }
+
+    fn nominal_seconds(&self, unit: u64) -> f64 {
+        let slowdown = if self.backend.kernel() == Kernel::Portable { 3.0 } else { 1.0 };
+        slowdown
+            * f64::from(self.seconds.get_or_init(|| nominal_seconds(&self.plan))[unit as usize])
+    }
+
+    fn least_memory(&self) -> usize {
+        least_memory(self.n)
+    }
+
+    fn worker(&self, memory: usize) -> Box<dyn Worker + '_> {
+        self.backend.dispatch_sieve(Hire { job: self, room: Room::new(self.n, memory) })
+    }
+}
+
+struct Hire<'a> {
+    job: &'a Sweep,
+    room: Room,
+}
+
+impl<'a> WithSieve for Hire<'a> {
+    type Output = Box<dyn Worker + 'a>;
+
+    fn with<S: Sieve>(self, sieve: S) -> Self::Output {
+        Box::new(SweepWorker {
+            job: self.job,
+            sieve,
+            room: self.room,
+            counter: None,
+            is_warm: false,
+        })
+    }
+}
+
+struct SweepWorker<'a, S: Sieve> {
+    job: &'a Sweep,
+    sieve: S,
+    room: Room,
+    /// Made for the first unit, which can report a lack of memory.
+    counter: Option<UnitCounter<S>>,
+    is_warm: bool,
+}
+
+impl<S: Sieve> SweepWorker<'_, S> {
+    fn counter(&mut self) -> Result<&mut UnitCounter<S>, Error> {
+        let counter =
+            self.counter.take().map_or_else(|| UnitCounter::new(self.sieve, self.room), Ok)?;
+        Ok(self.counter.insert(counter))
+    }
+}
+
+impl<S: Sieve> Worker for SweepWorker<'_, S> {
+    fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt> {
+        let cells = Cells::new(self.job.plan.unit(unit));
+        self.counter()?.count(&cells, Rng::with_seed(scramble(unit)), stop)
+    }
+
+    fn project(&mut self, unit: u64, _threads: usize, stop: &Stop) -> Result<Duration, Halt> {
+        /// Units that are expected to take less than this many seconds are timed whole.
+        const SHORT: f64 = 0.3;
+        if !std::mem::replace(&mut self.is_warm, true) {
+            self.counter()?.seeds.warm_up();
+        }
+        if self.job.nominal_seconds(unit) < SHORT {
+            let start = Instant::now();
+            return self.run(unit, stop).map(|_| start.elapsed());
+        }
+        let cells = Cells::new(self.job.plan.unit(unit));
+        project(self.counter()?, &cells, Rng::with_seed(scramble(unit)), stop)
+    }
+
+    fn bytes(&self) -> usize {
+        self.room
+            .bytes(self.job.n, self.counter.as_ref().map_or(0, |counter| counter.table.bytes()))
+    }
+}

@@ -1,0 +1,110 @@
+//! The spot check, and counts too large for a cell.
+
+use super::super::batch::Batch;
+use super::super::block::Block;
+use super::super::plan::Plan;
+use super::super::spot_check::SpotCheck;
+use super::super::table::Table;
+use super::*;
+use crate::engine::split::class::Ranking;
+use crate::error::Error;
+use crate::simd::tests::Portable;
+use crate::simd::{Bits, LaneTotals, Totals};
+
+/// A processor that counts one too many.
+#[derive(Clone, Copy)]
+struct Faulty<S>(S);
+
+impl<S: Sieve> Sieve for Faulty<S> {
+    type Base = S::Base;
+    const BITS_A_BYTE: usize = S::BITS_A_BYTE;
+
+    fn base(self) -> S::Base {
+        self.0.base()
+    }
+    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
+        self.0.compile(body)
+    }
+    fn count_in_bytes(self, bits: Bits<S>) -> Bits<S> {
+        self.0.count_in_bytes(bits)
+    }
+    fn count_ones(self, bits: Bits<S>) -> Bits<S> {
+        self.0.count_ones(bits)
+    }
+    fn totals(self, counts: [Bits<S>; 4]) -> Totals {
+        self.0.totals(counts).map(|total| total + 1)
+    }
+    fn add_by_lane(self, counts: [Bits<S>; 4], keep: &[u64; 4], sums: &mut LaneTotals) {
+        self.0.add_by_lane(counts, keep, sums);
+        sums.as_flattened_mut().iter_mut().for_each(|sum| *sum += 1);
+    }
+}
+
+fn is_failed_check<T>(outcome: Result<T, Halt>) -> bool {
+    matches!(outcome, Err(Halt::Failed(Error::CheckFailed(text))) if text.contains("spot check"))
+}
+
+#[test]
+fn a_faulty_kernel_fails_each_unit() {
+    let plan = Plan::new(15, Ranking::Ascending);
+    let units = (0..plan.units()).map(|unit| plan.unit(unit));
+    for unit in units.filter(|unit| unit.class.light_queens == 7) {
+        let cells = Cells::new(unit);
+        // Several batches and blocks, of which only one is checked.
+        let room = Room { queue_bytes: 1 << 20, table_cells: 2000, rows: 8 };
+        assert!(is_failed_check(Subtotal(&cells, room).with(Faulty(Portable))));
+    }
+}
+
+#[test]
+fn the_spot_check_sees_a_wrong_count_of_either_colour_and_moves_with_the_pick() {
+    let (plan, stop) = (Plan::new(16, Ranking::Ascending), Stop::default());
+    let first_balanced = (0..plan.units()).find(|&unit| plan.unit(unit).class.light_queens == 8);
+    let (cells, room) = (Cells::new(plan.unit(first_balanced.unwrap())), Room::new(16, MEMORY));
+    let batch = Batch::new(&cells, &cells.rows, room);
+    let block = Block::new(&batch, &batch.blocks[0]);
+    let UnitCounter { seeds: mut counter, mut table, .. } =
+        UnitCounter::new(Portable, room).unwrap();
+    block.shape(&mut table).unwrap();
+    for (slab, seeds) in batch.slabs.chunks(1).enumerate() {
+        block.store(&mut counter, seeds, (&mut table, slab), &stop).unwrap();
+    }
+    let mut check = |table: &Table, pick: u64, factor: u32| {
+        let mut check = SpotCheck::new(&block, &mut Rng::with_seed(pick));
+        for seeds in block.seeds.chunks(8) {
+            let watch = |seed, counts: &[u32]| {
+                check.watch(seed, &counts.iter().map(|count| count * factor).collect::<Vec<_>>())
+            };
+            block.multiply(&mut counter, seeds, table, &stop, watch).unwrap();
+        }
+        check.finish(table, &stop)
+    };
+    assert!(check(&table, 0, 1).is_ok());
+    assert!(is_failed_check(check(&table, 0, 2)));
+
+    // With half of the slabs wrong, some picks must meet one and some must not.
+    let lines: usize = block.seeds.iter().map(|seed| seed.columns.both().count()).sum();
+    let rows: Vec<u16> = (0..batch.rows.len() as u16).collect();
+    for slab in (0..batch.slabs.len()).step_by(2) {
+        table.add(slab, &rows, &vec![1; lines * rows.len()]);
+    }
+    let failures = (0..16).filter(|&pick| is_failed_check(check(&table, pick, 1))).count();
+    assert!((1..16).contains(&failures));
+}
+
+#[test]
+fn counts_beyond_sixteen_bits_stay_exact() {
+    let mut table = Table::new().unwrap();
+    table.reshape(2, 2, 2).unwrap();
+    (0..2).for_each(|slab| table.clear(slab));
+    for _ in 0..100 {
+        table.add(1, &[0, 1, 1], &[655, 0, 0, 1, (1 << 27) - 1, 1]);
+    }
+    table.add(1, &[0], &[35, 0]);
+    let cells = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(line, row)| table.cell(1, line, row));
+    assert_eq!(cells, [65_535, 0, 100, 100 << 27]);
+    let product = table.multiply(1, 1, &[[1, 48], [0, 3]], &[1 << 26, 7]);
+    assert_eq!(product, (4800 << 53) + 2100);
+    table.clear(1);
+    assert_eq!(table.cell(1, 1, 1), 0);
+}

@@ -1,0 +1,86 @@
+//! The squares of one lattice, and the diagonals that they take.
+//!
+//! A *placement* is the set of diagonals that its queens take, as one word:
+//!
+//! ```text
+//! bit   63 .. 61          2d-1 ........ d   d-1 ........... 0
+//!       lane, in a pool   rising diagonals  falling diagonals
+//! ```
+
+/// The most rows or columns of a lattice.
+pub(super) const MAX_LINES: usize = 16;
+
+/// A step down adds one to the numbers of both diagonals. A step right adds one to the rising
+/// diagonal's, and takes one from the falling diagonal's.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lattice {
+    /// The bits of the falling and the rising diagonal of the top left square.
+    pub corner: [usize; 2],
+    /// The bits that any placement takes, of this lattice or of the seeds.
+    pub diagonals: usize,
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Lattice {
+    /// The bits of a square's two diagonals.
+    #[inline(always)]
+    pub(super) fn diagonals(self, row: usize, column: usize) -> [usize; 2] {
+        [(self.corner[0] + row - column) % 64, (self.corner[1] + row + column) % 64]
+    }
+
+    /// The placement of one queen.
+    #[inline(always)]
+    pub(super) fn queen(self, row: usize, column: usize) -> u64 {
+        let [falling, rising] = self.diagonals(row, column);
+        1 << falling | 1 << rising
+    }
+
+    /// Visits each placement that has a queen in every one of `rows` and `columns`, until `visit`
+    /// fails.
+    pub(crate) fn placements<E>(
+        self,
+        rows: u16,
+        columns: u16,
+        visit: &mut impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.extend(0, rows, columns, visit)
+    }
+
+    fn extend<E>(
+        self,
+        placement: u64,
+        rows: u16,
+        columns: u16,
+        visit: &mut impl FnMut(u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(row) = bits(rows).next() else { return visit(placement) };
+        let [falling, rising] = self.diagonals(row, 0);
+        let attacked = placement >> rising | placement.reverse_bits() >> (63 - falling);
+        for column in bits(columns & !(attacked as u16)) {
+            let longer = placement | self.queen(row, column);
+            self.extend(longer, rows ^ 1 << row, columns ^ 1 << column, visit)?;
+        }
+        Ok(())
+    }
+}
+
+/// The positions of the bits of `set`, lowest first.
+#[inline(always)]
+pub(super) fn bits(mut set: u16) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize % MAX_LINES);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// How many members of `set` lie below `member`.
+pub(super) fn place_in(set: u16, member: usize) -> u8 {
+    (set & ((1 << member) - 1)).count_ones() as u8
+}
+
+/// How far a line is from the middle of `lines`: 0 there, and 1 at either edge.
+pub(super) fn offset(line: usize, lines: usize) -> f64 {
+    (2 * line + 1).abs_diff(lines) as f64 / (lines.max(2) - 1) as f64
+}

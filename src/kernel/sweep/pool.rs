@@ -1,0 +1,55 @@
+//! Sweeping eight seeds at once, where the lists of one are too short to fill a vector.
+//!
+//! Each placement carries its seed's *lane* in its top bits, and is sifted with all the others.
+//! Only a list that is to be finished is dealt out, so that byte `i` of every word of a transposed
+//! vector belongs to lane `i`:
+//!
+//! ```text
+//! list    a0 a1 a2 c0 h0 b0 a3 c1
+//! dealt   a0 b0 c0 .  .  .  .  h0 | a1 .  c1 .  .  .  .  .  | a2 ...      . is filler
+//! ```
+
+use super::list::FILLER;
+use super::queue::Overfull;
+
+/// The seeds in a pool.
+pub(crate) const LANES: usize = 8;
+/// Where a placement has its lane.
+pub(super) const LANE_SHIFT: usize = 61;
+/// The most placements of a dealt list, filler included.
+const CAPACITY: usize = 1 << 16;
+
+pub(super) struct Dealer {
+    /// All filler, but for the first `used`.
+    words: Box<[u64; CAPACITY]>,
+    used: usize,
+}
+
+impl Dealer {
+    pub(super) fn new() -> Self {
+        Dealer { words: bytemuck::zeroed_box(), used: CAPACITY }
+    }
+
+    /// The list dealt into lanes, and padded to a multiple of `grain`.
+    #[inline(always)]
+    pub(super) fn deal(&mut self, list: &[u64], grain: usize) -> Result<&[[u64; 32]], Overfull> {
+        self.words[..self.used].fill(FILLER);
+        let mut next: [usize; LANES] = std::array::from_fn(|lane| lane);
+        // A byte for each lane, in one register: counts in memory would wait for each other.
+        for placements in list.chunks(u8::MAX.into()) {
+            let mut dealt = 0u64;
+            for &placement in placements {
+                let lane = (placement >> LANE_SHIFT) as usize;
+                let earlier = usize::from((dealt >> (8 * lane)) as u8);
+                self.words[(next[lane] + LANES * earlier) % CAPACITY] = placement;
+                dealt += 1 << (8 * lane);
+            }
+            for (next, dealt) in next.iter_mut().zip(dealt.to_le_bytes()) {
+                *next += LANES * usize::from(dealt);
+            }
+        }
+        let end = (next.into_iter().fold(0, usize::max) / LANES * LANES).next_multiple_of(grain);
+        self.used = end.min(CAPACITY);
+        self.words.get(..end).map(|words| words.as_chunks().0).ok_or(Overfull)
+    }
+}

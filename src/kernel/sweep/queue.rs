@@ -1,0 +1,106 @@
+//! Placements on their way from one set of columns to a set with one column more.
+//!
+//! Each column has a queue. Sets are visited in an order that adding a column keeps, so *runs* are
+//! taken in the order in which they were made, and need no addresses:
+//!
+//! ```text
+//! words     | run for stem 0 | stem 1 | stem 2 ... | run for stem 0 | stem 1 | ...
+//!           '------- to one set of columns --------'------- to the next ----------
+//! ```
+//!
+//! A queue fills while the visited sets lack its column, and drains while they have it. It then
+//! starts again at its front, which is likely to be in the cache still.
+
+use super::lattice::MAX_LINES;
+use crate::simd::Pages;
+use std::io;
+
+/// Runs are written and read in steps of up to this many words, and so may be overrun by as much.
+pub(super) const STEP: usize = 16;
+/// How many words ahead of its use a queue is fetched.
+pub(super) const AHEAD: usize = 96;
+
+/// A queue for each column.
+pub(super) type Queues<'a> = [Queue<'a>; MAX_LINES];
+
+/// There was no room for a sweep's placements.
+#[derive(Debug)]
+pub(super) struct Overfull;
+
+pub(super) struct Queue<'a> {
+    words: &'a mut [u64],
+    read: usize,
+    written: usize,
+    run_start: usize,
+    lengths: Vec<u32>,
+    runs_read: usize,
+    peak: usize,
+}
+
+impl<'a> Queue<'a> {
+    /// Adds `len` words to the present run, and returns their room, with a step to spare.
+    #[inline(always)]
+    pub(super) fn extend(&mut self, len: usize) -> Result<&mut [u64], Overfull> {
+        self.written += len;
+        self.words.get_mut(self.written - len..self.written + STEP).ok_or(Overfull)
+    }
+
+    #[inline(always)]
+    pub(super) fn end_run(&mut self) {
+        self.lengths.push((self.written - self.run_start) as u32);
+        self.run_start = self.written;
+    }
+
+    /// The length of the oldest run, and the words from its start on.
+    #[inline(always)]
+    pub(super) fn take_run(&mut self) -> (usize, &[u64]) {
+        let (start, len) = (self.read, self.lengths[self.runs_read] as usize);
+        self.read += len;
+        self.runs_read += 1;
+        (len, &self.words[start..])
+    }
+
+    #[inline(always)]
+    pub(super) fn rewind_if_drained(&mut self) {
+        if self.runs_read == self.lengths.len() {
+            self.peak = self.peak.max(self.written);
+            (self.read, self.written, self.run_start, self.runs_read) = (0, 0, 0, 0);
+            self.lengths.clear();
+        }
+    }
+
+    /// The largest share of its room that it has used.
+    pub(super) fn fullness(&self) -> f64 {
+        self.peak as f64 / self.words.len().max(1) as f64
+    }
+}
+
+/// The memory of all the queues.
+pub(super) struct Arena(Pages<u64>);
+
+impl Arena {
+    /// A column's queue needs half the room of the next higher rank, and somewhat more for being
+    /// further out. To fit this again, compare the queues' peaks at n = 28.
+    const SHRINK: f64 = 0.62;
+
+    pub(super) fn new(bytes: usize) -> io::Result<Self> {
+        Pages::new(bytes / size_of::<u64>()).map(Arena)
+    }
+
+    pub(super) fn touch(&mut self) {
+        self.0.iter_mut().step_by(512).for_each(|word| *word = 1);
+    }
+
+    /// An empty queue for each column, given its rank in the order of visits.
+    pub(super) fn queues(&mut self, ranks: &[usize]) -> Queues<'_> {
+        let share = |rank: usize| Self::SHRINK.powi((ranks.len() - rank) as i32) + 0.005;
+        let scale = self.0.len() as f64 / ranks.iter().map(|&rank| share(rank)).sum::<f64>();
+        let mut rest = &mut *self.0;
+        std::array::from_fn(|column| {
+            let len = ranks.get(column).map_or(0, |&rank| (share(rank) * scale) as usize);
+            let words = rest.split_off_mut(..len.min(rest.len())).unwrap_or_default();
+            let lengths = Vec::new();
+            Queue { words, read: 0, written: 0, run_start: 0, lengths, runs_read: 0, peak: 0 }
+        })
+    }
+}
