@@ -1,7 +1,7 @@
 //! Counts by first row and by square, against the solutions that the reference engine lists.
 
-use crate::file;
 use crate::journals::{falsify, subtotals};
+use crate::{file, without_every_other_unit};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use queens::{Board, Counter, Engine, Lister, inspect, merge};
@@ -10,7 +10,7 @@ use tempfile::tempdir;
 fn by_listing(board: &Board) -> Vec<u128> {
     let (n, mut counts) = (board.size(), vec![0; board.size().pow(2)]);
     for solution in
-        Lister::for_board(board.clone()).engine(Engine::Reference).collect(1 << 20).unwrap()
+        Lister::for_board(board.clone()).engine(Engine::Reference).collect(1 << 22).unwrap()
     {
         for (row, &column) in solution.columns().iter().enumerate() {
             counts[row * n + usize::from(column)] += 1;
@@ -94,4 +94,20 @@ fn a_format_1_checkpoint_of_a_board_resumes_where_auto_would_now_take_another_en
     let (fresh, resumed) = (counter().run(), counter().checkpoint(file(&folder, "old", old)).run());
     let outcomes = [fresh, resumed].map(|report| report.map(|r| (r.engine(), r.total())).unwrap());
     assert_eq!(outcomes, [(Engine::Parity, Some(69_516)), (Engine::Backtrack, Some(69_516))]);
+}
+
+#[test]
+fn journals_with_a_subtotal_for_each_column_or_square_resume() {
+    let (folder, mut placed) = (tempdir().unwrap(), Board::new(13).unwrap());
+    placed.place(1, 3).unwrap();
+    let resume = |name: &str, counter: Counter| {
+        let path =
+            file(&folder, name, without_every_other_unit(&format!("format-2/{name}.journal")));
+        counter.checkpoint(path).run().unwrap()
+    };
+    let counter = Counter::for_board(placed.clone()).by_first_row(true).double_check(true);
+    let report = resume("parity-13-placed-by-first-row", counter);
+    assert_eq!(report.by_first_row(), Some(&by_listing(&placed)[..13]));
+    let report = resume("backtrack-8-by-square", Counter::new(8).by_square(true));
+    assert_eq!(report.by_square(), Some(&by_listing(&Board::new(8).unwrap())[..]));
 }

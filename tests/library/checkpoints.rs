@@ -1,5 +1,5 @@
 use crate::journals::{identity, sealed, subtotals};
-use crate::{all_solutions, file, fixture, known};
+use crate::{all_solutions, file, fixture, known, without_every_other_unit};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use queens::{Board, Counter, Engine, Error, Kernel, merge};
@@ -112,11 +112,9 @@ fn journals_of_format_2_resume() {
         ("parity-16-passes-added", Counter::new(16), 16),
         ("backtrack-12-from-format-1", backtrack, 12),
     ] {
-        let original = fixture(&format!("format-2/{name}.journal"));
-        let text = fs::read_to_string(&original).unwrap();
-        let kept = text.split_inclusive('\n').enumerate();
-        let kept = kept.filter(|(i, line)| i % 2 == 0 || !line.starts_with("unit"));
-        let path = file(&folder, name, kept.map(|(_, line)| line).collect::<String>());
+        let name = format!("format-2/{name}.journal");
+        let (original, path) =
+            (fixture(&name), file(&folder, "a", without_every_other_unit(&name)));
         let report = counter.unique(true).double_check(true).checkpoint(&path).run().unwrap();
         assert_eq!((report.total(), report.unique()), (all_solutions(n), known(2, n)), "{name}");
         assert_eq!((report.damaged_records(), report.sittings()[0].host()), (0, "node1"), "{name}");

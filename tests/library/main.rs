@@ -33,3 +33,13 @@ fn file(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
     std::fs::write(&path, content).unwrap();
     path
 }
+
+/// A fixture whose old subtotals must add up with new ones.
+fn without_every_other_unit(name: &str) -> String {
+    let text = std::fs::read_to_string(fixture(name)).unwrap();
+    let lines = text.split_inclusive('\n').enumerate();
+    lines
+        .filter(|(i, line)| i % 2 == 0 || !line.starts_with("unit"))
+        .map(|(_, line)| line)
+        .collect()
+}

@@ -11,7 +11,7 @@ use std::time::Duration;
 const TICK: Duration = Duration::from_millis(50);
 /// The ticks that the program has to end by itself after a signal. It may be stuck in a write
 /// to a full pipe, or busy with something that never looks for signals.
-const PATIENCE: u32 = 10;
+const PATIENCE: u32 = 20;
 const PATIENCE_WHILE_SAVING: u32 = 200;
 
 /// The signal that has arrived, or 0.
