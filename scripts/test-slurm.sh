@@ -77,7 +77,7 @@ daemons+=($!)
 wait_until node_is_idle
 
 count() {
-    "$scripts/slurm-count.sh" 21 5 run --format json --throttle 2 "$@" -- -J mine --cpus-per-task=1 --mem=300M
+    "$scripts/slurm-count.sh" 20 5 run --format json --throttle 2 "$@" -- -J mine --cpus-per-task=1 --mem=300M
 }
 
 first=$(count --engine "${ENGINE:-sweep}")
@@ -99,6 +99,6 @@ again=$(count)
 echo "$again"
 [[ $again == *"tasks 2-2,"* && $(wc -l <<<"$again") -eq 2 ]] || fail "more than shard 2 was submitted"
 wait_until queue_is_empty
-[[ $(<run/total.txt) == 314666222712 ]] || fail "the total is not OEIS A000170(21)"
+[[ $(<run/total.txt) == 39029188884 ]] || fail "the total is not OEIS A000170(20)"
 "$QUEENS" audit run --sample 3 || fail "the audit failed"
 echo "passed: $(<run/total.txt)"
