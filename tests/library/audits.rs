@@ -15,6 +15,7 @@ fn a_changed_subtotal_is_found_in_every_pass_of_every_engine() {
     board.place(5, 2).unwrap().block(0, 3).unwrap();
     for counter in [
         Counter::new(13).engine(Engine::Parity).unique(true),
+        Counter::new(14).engine(Engine::Sweep),
         Counter::new(12).engine(Engine::Backtrack).unique(true),
         Counter::for_board(board.clone()).engine(Engine::Backtrack).by_first_row(true),
         Counter::for_board(board.clone()).engine(Engine::Parity),

@@ -110,6 +110,7 @@ fn journals_of_format_2_resume() {
     let backtrack = Counter::new(12).engine(Engine::Backtrack);
     for (name, counter, n) in [
         ("parity-16-passes-added", Counter::new(16), 16),
+        ("sweep-15-all-passes", Counter::new(15), 15),
         ("backtrack-12-from-format-1", backtrack, 12),
     ] {
         let name = format!("format-2/{name}.journal");

@@ -139,7 +139,7 @@ impl<'a> Printer<'a> {
             return Ok(());
         }
         Err(Failure::Check(format!(
-            "{}; run `queens verify` to test this machine",
+            "{}; run `queens verify` to test this machine, and `queens audit` on any checkpoints",
             self.mismatches.join("; ")
         )))
     }
