@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Counts the units of a sweep journal again, by docs/sweep-units.md and docs/journal.md alone.
 
-It visits every solution of a unit, so it takes about a second a unit at n = 15, and is of no use
+It visits every solution of a unit, so it takes a second or two a unit at n = 15, and is of no use
 past n = 20. It needs nothing but Python 3.10.
 """
 
 import argparse
 import random
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,7 +62,10 @@ class Class:
 
     def weight(self, u: int, v: int, p: int, q: int) -> int:
         if self.n % 2 == 0:
-            top, keys = self.key(u, False), [self.key(v, True), self.key(p, False), self.key(q, True)]
+            top, keys = (
+                self.key(u, False),
+                [self.key(v, True), self.key(p, False), self.key(q, True)],
+            )
         elif 2 * self.k > self.n:
             top, keys = self.key(u, False), [self.key(p, False)]
         else:
@@ -75,23 +79,25 @@ class Class:
             row_sets += [
                 (reverse(u, self.evens), reverse(v, self.odds - 1) | v & last) for u, v in row_sets
             ]
-        total = sum(self.weight(u, v, p, q) for u, v in row_sets for p, q in solutions(self.n, u, v))
+        cells = Counter((u, v, p, q) for u, v in row_sets for p, q in solutions(self.n, u, v))
+        total = sum(self.weight(*cell) * count for cell, count in cells.items())
         return total // 2 if leader in self.images(leader) else total
 
 
 def solutions(n: int, u: int, v: int) -> Iterator[tuple[int, int]]:
     """The p and q of each solution whose light queens are on the rows u and v."""
+    columns = [sum(1 << column for column in range(first, n, 2)) for first in (0, 1)]
 
     def place(row: int, taken: int, rising: int, falling: int, light: int) -> Iterator[int]:
         if row == n:
             yield light
             return
         is_light = (v if row % 2 else u) >> row // 2 & 1
-        for column in range((row + 1 - is_light) % 2, n, 2):
-            queen = 1 << column
-            if not queen & (taken | rising | falling):
-                diagonals = (rising | queen) >> 1, (falling | queen) << 1
-                yield from place(row + 1, taken | queen, *diagonals, light | queen * is_light)
+        free = columns[(row + 1 - is_light) % 2] & ~(taken | rising | falling)
+        while queen := free & -free:
+            free ^= queen
+            diagonals = (rising | queen) >> 1, (falling | queen) << 1
+            yield from place(row + 1, taken | queen, *diagonals, light | queen * is_light)
 
     for light in place(0, 0, 0, 0, 0):
         p, q = (sum((light >> c & 1) << c // 2 for c in range(first, n, 2)) for first in (0, 1))
