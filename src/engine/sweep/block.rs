@@ -63,6 +63,11 @@ impl<'a> Block<'a> {
         Block { batch, seeds, targets, lines, crowded, sparse }
     }
 
+    /// The sparse colour and the crowded one, each with its route.
+    pub(super) fn routes(&self) -> [(Colour, &Route<'a>); 2] {
+        [&self.sparse, &self.crowded].map(|(colour, route)| (*colour, route))
+    }
+
     pub(super) fn shape(&self, table: &mut Table) -> Result<(), Error> {
         table.reshape(self.batch.slabs.len(), self.lines, self.batch.rows.len())
     }

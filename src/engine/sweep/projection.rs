@@ -7,10 +7,10 @@ use super::cells::{Cells, ColumnSet, RowSet};
 use super::colour::Colour;
 use super::sum::UnitCounter;
 use super::time::Rates;
-use crate::kernel::sweep::LANES;
 use crate::simd::Sieve;
 use crate::work::{Halt, Stop};
 use fastrand::Rng;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// How long each colour is timed for, if one draw is not longer.
@@ -48,31 +48,30 @@ pub(super) fn project<S: Sieve>(
     block.shape(table)?;
     let routing = start.elapsed();
 
-    let storing = time(&batch.slabs, sparse, &mut random, |range| {
+    let [sparse_route, crowded_route] = block.routes();
+    let together = counter.rehearse(sparse_route, batch.slabs[batch.slabs.len() / 2].set, stop)?;
+    let storing = time(&batch.slabs, together, sparse, &mut random, |range| {
         block.store(counter, &batch.slabs[range], (&mut *table, 0), stop)
     })?;
-    let multiplying = time(sets, crowded, &mut random, |range| {
+    let together = counter.rehearse(crowded_route, sets[sets.len() / 2].set, stop)?;
+    let multiplying = time(sets, together, crowded, &mut random, |range| {
         block.multiply(counter, &block.seeds[range], table, stop, |_, _| ()).map(drop)
     })?;
     let blocks = (routing + storing) * batch.blocks.len() as u32 + multiplying.mul_f64(scale);
     Ok((planning + blocks).mul_f64(batch_scale))
 }
 
-/// How long `sweep` would take for all of `seeds`.
+/// How long `sweep` would take for all of `seeds`, so many together.
 fn time(
     seeds: &[ColumnSet],
+    together: usize,
     rates: Rates,
     random: &mut Rng,
-    mut sweep: impl FnMut(std::ops::Range<usize>) -> Result<(), Halt>,
+    mut sweep: impl FnMut(Range<usize>) -> Result<(), Halt>,
 ) -> Result<Duration, Halt> {
-    // One seed shows how large the pieces can be. If it is slow, seeds go through one by one.
-    let (start, first) = (Instant::now(), random.usize(..seeds.len()));
-    sweep(first..first + 1)?;
-    let together = if start.elapsed() < 4 * ENOUGH { LANES } else { 1 };
-
     let ranges: Vec<_> =
         (0..seeds.len()).step_by(together).map(|i| i..seeds.len().min(i + together)).collect();
-    let weight = |range: &std::ops::Range<usize>| {
+    let weight = |range: &Range<usize>| {
         seeds[range.clone()].iter().map(|seed| rates.of_seed(seed.set)).sum::<f64>()
     };
     let (mut spent, mut scaled, mut draws, phase) =

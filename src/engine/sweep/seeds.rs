@@ -29,6 +29,12 @@ impl Pace {
         ((AIM / (self.fullness * route.len() as f64)) as usize).clamp(1, HELD)
     }
 
+    /// How many placements a pool of so many seeds may have.
+    fn pool(self, route: &Route, seeds: usize) -> usize {
+        let short = (SHORT_LIST * seeds as f64 / self.list_length) as usize;
+        if route.can_pool() && seeds >= LANES / 2 { self.piece(route).min(short) } else { 0 }
+    }
+
     fn of(load: Load, route: &Route, placements: usize) -> Self {
         Pace {
             fullness: load.fullness / (route.len() * placements) as f64,
@@ -52,6 +58,28 @@ impl<S: Sieve> SeedCounter<S> {
 
     pub(super) fn warm_up(&mut self) {
         self.sweeper.warm_up();
+    }
+
+    /// Learns the pace from a little of one seed, as a long run soon has. Returns how many seeds
+    /// to give to [`Self::count`] at a time, for it to work as it then would.
+    pub(super) fn rehearse(
+        &mut self,
+        (colour, route): (Colour, &Route),
+        columns: u16,
+        stop: &Stop,
+    ) -> Result<usize, Halt> {
+        const ENOUGH: usize = 256;
+        let mut seed = Vec::new();
+        // A seed that is cut short here is far too long for a pool.
+        let _ = colour.seed(columns, &mut |placement| {
+            seed.push(placement);
+            if seed.len() < HELD { Ok(()) } else { Err(()) }
+        });
+        let mut sample = seed.iter().copied().step_by(seed.len() / ENOUGH + 1).collect();
+        self.drain(colour, route, &mut sample, stop, &mut |_| ())?;
+        // Other seeds may be half as long as this one.
+        let may_pool = self.paces[colour.index()].pool(route, LANES) > seed.len() * LANES / 2;
+        Ok(if may_pool { LANES } else { 1 })
     }
 
     /// Sweeps the seeds on up to eight sets of columns. `take` gets a seed's index, and the counts
@@ -90,11 +118,10 @@ impl<S: Sieve> SeedCounter<S> {
         stop: &Stop,
     ) -> Result<bool, Halt> {
         let pace = &mut self.paces[colour.index()];
-        if !route.can_pool() || seeds.len() < LANES / 2 {
+        let (most, mut placements) = (pace.pool(route, seeds.len()), 0);
+        if most == 0 {
             return Ok(false);
         }
-        let short = (SHORT_LIST * seeds.len() as f64 / pace.list_length) as usize;
-        let (most, mut placements) = (pace.piece(route).min(short), 0);
         for (&columns, seed) in seeds.iter().zip(&mut self.pool) {
             *seed = Vec::new();
             let listed = colour.seed(columns, &mut |placement| {
