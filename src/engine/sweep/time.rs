@@ -31,7 +31,8 @@ impl Rates {
         let queens = if colour.index() == EVEN { light_queens } else { n - light_queens };
         let (excess, size) = (queens as f64 - n as f64 / 2.0, n as f64 - 22.0);
         let crowding = excess / n.max(1) as f64;
-        let growth = 0.55 * size + 0.012 * size.max(0.0).powi(2) + 0.75 * excess.min(0.0);
+        let of_class = if excess < 0.0 { 0.75 * excess } else { 0.15 * excess.min(3.0) };
+        let growth = 0.55 * size + 0.012 * size.max(0.0).powi(2) + of_class;
         Rates {
             colour,
             n,
@@ -97,7 +98,8 @@ impl ColourModel {
             seeds.push(seeds[rank] + share * rates.of_seed(set.set));
         }
 
-        // Where `v` limits `q`, it leaves the dark colour that share of its seeds.
+        // Where `v` limits `q`, it leaves the dark colour that share of its seeds, and a little
+        // more for the sake of the other rows of its batch.
         let key = |v: &Ranked| from_the_middle(Lines::new(n, ODD), v.set);
         let mut keys: Vec<u16> = class.odd.iter().map(key).collect();
         keys.sort_unstable();
@@ -112,7 +114,7 @@ impl ColourModel {
         for (rank, v) in class.odd.iter().enumerate() {
             let totals = rows.entry(v.set & inner_rows(n)).or_default();
             let before = totals.last().map_or(0.0, |last| last.1);
-            totals.push((rank, before + rates.of_row(v.set) * wanted(v).powf(power)));
+            totals.push((rank, before + rates.of_row(v.set) * (wanted(v) + 0.1).powf(power)));
         }
         ColourModel { light_queens, rates, seeds, rows }
     }
