@@ -5,10 +5,12 @@ use super::item::{Item, classify};
 use super::list::{of_columns, of_squares, too_many_queens};
 use super::{pieces::Place, prose};
 use crate::notation::drawing::{Findings, Found, MAX_QUEENS, Rules};
-use crate::notation::squares::Named;
+use crate::notation::squares::{Named, words};
 use std::mem::take;
 
 const UNSURE_HEADING: &str = "this could head a grid or be a board; number the grid's rows too";
+pattern!(INDEXED = r"^\W*[01](\W+\d+)+\W*$");
+const UNSURE_INDEX: &str = "the first column could number the lines; remove it and the heading";
 const UNSURE_TEXT: &str = "this line may name a square or speak of blocked ones, but a list holds \
     only queens; correct it, or draw a grid with # for blocked squares";
 
@@ -40,6 +42,10 @@ impl Gatherer {
             self.skip(label, Place::Beside, line);
         }
         self.has_list |= matches!(item, Item::Square(_) | Item::List(_));
+        let is_wider = || words(text).count() == self.heading.len() + 1;
+        if !self.heading.is_empty() && INDEXED.is_match(text) && is_wider() {
+            self.found.push((line, Found::Doubt(UNSURE_INDEX.into())));
+        }
         match item {
             Item::Text => self.skip(text, place, line),
             Item::Rows(rows) => rows.into_iter().for_each(|row| self.add_row(line, row)),

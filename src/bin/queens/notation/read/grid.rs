@@ -158,9 +158,13 @@ fn board(rows: &[(usize, Row)], rules: &Rules) -> Found {
             board.blocked.extend(blocked.contains(cell).then_some((y, x)));
         }
     }
+    let has_side = board.blocked.iter().filter(|square| square.1 == 0).count() == height;
+    let is_wall = |y: usize| rows[y].1.cells.iter().all(|cell| blocked.contains(cell));
+    let is_walled = has_side && is_wall(0) && is_wall(height - 1) && !is_wall(height / 2);
     let shape = || format!("the grid is not square: it is {size} wide and {height} high");
     match board.queens.len() / height {
         abreast @ 2.. if height > 3 && size >= 4 * abreast => Found::Doubt(SIDE_BY_SIDE.into()),
+        _ if is_walled => Found::Doubt("a border of # could be a frame; remove it".into()),
         _ if queens.is_empty() && !blocked.is_empty() && !rules.partial => {
             Found::Doubt("the grid has no Q; name its queens with --queen CHAR".into())
         }

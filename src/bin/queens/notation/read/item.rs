@@ -24,6 +24,7 @@ pattern!(LABEL_END = r"\D:|:\s|=>?|->|\pL\pL[ #]*\d*\t|\s-\s");
 pattern!(OF_A_BOARD = r"(?i)\b(sol(ution)?\b|board\b|q|given|colu|posi|fix|place)|\d\W*$|^\W*$");
 pattern!(GAP = r"(^|[,;])\s*[,;]\s*\d");
 pattern!(DASHED = r"^\s*\d+(\s?[-–]\s?\d+){3,}\W*$");
+pattern!(COLUMN_NAMES = r"(?i)^\W*([qrxy][0-2]\W+){2}[qrxy][23](\W+[qrxy]\d+)*\W*$");
 pattern!(FEN = r#"^[\s"]*([0-9Qq]+(?:/[0-9Qq]+)+)(?:\s+[wb](?:\s+[-\w]+){0,4})?[\s",]*$"#);
 
 /// Returns the label too.
@@ -64,6 +65,7 @@ fn data(text: &str, in_list: bool, rules: &Rules) -> Item {
         Some(all @ [0 | 1, _, ..]) if counts_up(all) => Item::Heading(all.to_vec()),
         Some(columns) => Item::List(of_columns(columns, rules)),
         None if DASHED.is_match(text) => data(&text.replace(['-', '–'], " "), in_list, rules),
+        None if COLUMN_NAMES.is_match(text) => Item::List(Found::Text(None)),
         None => match list_of(&text.replace(": ", ":"), Named::parse).as_deref() {
             Some(&[square]) => Item::Square(square),
             Some(squares @ [_, ..]) => Item::List(of_squares(squares, rules)),

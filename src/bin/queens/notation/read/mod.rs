@@ -7,7 +7,7 @@
 /// A regular expression that is compiled when it is first used.
 macro_rules! pattern {
     ($name:ident = $text:literal) => {
-        static $name: std::sync::LazyLock<regex::Regex> =
+        pub(super) static $name: std::sync::LazyLock<regex::Regex> =
             std::sync::LazyLock::new(|| regex::Regex::new($text).expect("a valid pattern"));
     };
 }

@@ -1,6 +1,6 @@
 //! Cutting lines into pieces: at comments and remarks, and at brackets, which may span lines.
 
-use super::grid::Row;
+use super::{grid::Row, prose::ENTRY};
 use crate::notation::drawing::Rules;
 use std::mem::take;
 
@@ -55,7 +55,7 @@ impl Cutter {
             }
             if !self.pending.is_empty() || (has_words && WRAPPED.is_match(rest)) {
                 return self.pending.push_str(rest);
-            } else if !rest.contains(&BRACKETS[..3]) {
+            } else if !rest.contains(&BRACKETS[..3]) || (has_words && ENTRY.is_match(rest)) {
                 return emit(rest, Place::Line);
             } else if BOXED_ROW.is_match(rest) {
                 return emit(&rest.replace(['[', ']'], "|").replace("||", "|"), Place::Line);

@@ -19,6 +19,8 @@ pattern! { DATA = r"(?ix)
     \b[a-h]\d+\b.*\b[a-h]\d+\b | \b(row|queen)\W+\d+(\W+col\w*\W+|\ *[:=]\ *)\d
     | some\.\d | ((true|false)\W*){3} | (?-i:Q[ox.]{3}|[ox.][ox]Q|[ox]Q[ox])
     | \b(solution|board)[\ \#]*\d*:\ *(\d{3,}[^\d\s,.]|\d*[^\d\s,.\#]+\d\d)" }
+// One row's queen, as in `q[1] = 2` or `x1 = 2`.
+pattern!(ENTRY = r"^\s*(\w+([\[(][\d, ]+[\])])+|\pL_?\d+)\s*(:?=|:)\s*\d{1,3}[\s,;.]*$");
 // Three numbers, or a queen among cells.
 pattern!(IN_A_ROW = r"\d\D+\d+\D+\d|[.*_#·□-]\W*[Qq♛♕]\W*[.*_#·□-]|[Qq♛♕]( ?[.*_#·□-]){3}|\.\.\.Q");
 // A rule around a number, the letters of files, or the arguments of a Prolog query.
@@ -41,7 +43,7 @@ pub fn judge(text: &str, place: Place) -> Option<Found> {
     let (word_count, numbers) = (WORD.find_iter(&bare).count(), NUMBER.find_iter(&bare).count());
     let has_data = WORD.split(&bare).any(|part| IN_A_ROW.is_match(part)) || DATA.is_match(&bare);
     let is_wordless = word_count == 0 && place != Place::Beside && !WORDLESS.is_match(&bare);
-    if has_data || is_wordless || numbers > word_count.max(2) {
+    if has_data || ENTRY.is_match(text) || is_wordless || numbers > word_count.max(2) {
         let is_odd = |word: &&str| word.parse::<i64>().is_err() && Named::parse(word).is_none();
         let odd_one = words(text).find(is_odd).filter(|&word| Some(word) != words(text).next());
         let odd_one = excerpt(odd_one.unwrap_or(text.trim()));
