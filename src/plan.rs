@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 pub(crate) const MAX_EMPTY_SIZE: usize = 32;
 
 /// The smallest empty board on which the sweep is faster than the pair kernel, by their estimates.
-const SWEEP_FROM: usize = 25;
+const SWEEP_FROM: usize = 26;
 
 /// One of the sums that a run computes. Their order is part of the journal format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

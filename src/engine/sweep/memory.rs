@@ -27,9 +27,12 @@ impl Room {
         Room { queue_bytes, table_cells: (spare - queue_bytes) / bytes_for_a_cell, rows }
     }
 
-    /// The memory in use, with a table of this size.
+    /// The memory in use, with a table of this size. Estimates add a seventh for the allocator's
+    /// waste, which the queues and the table do not have.
     pub(super) fn bytes(self, n: usize, table_bytes: usize) -> usize {
-        fixed_bytes(n) + self.rows * bytes_for_a_row(n) / 2 + self.queue_bytes + table_bytes
+        fixed_bytes(n)
+            + self.rows * bytes_for_a_row(n) / 2
+            + (self.queue_bytes + table_bytes) / 8 * 7
     }
 }
 

@@ -8,6 +8,9 @@ use super::cost::Costs;
 use super::lattice::bits;
 use super::stems::SLOTS;
 
+/// How far a leaf's cost is blurred, so that attempts differ.
+const NOISE: f64 = 0.15;
+
 #[derive(Clone, Copy)]
 struct Node {
     rows: u16,
@@ -78,7 +81,7 @@ impl<'a> Cover<'a> {
     }
 
     fn serve(&mut self, mut homeless: Vec<usize>, random: &mut fastrand::Rng) {
-        homeless.retain(|&index| !self.move_in(index, true));
+        homeless.retain(|&index| !self.move_in(index));
         while !homeless.is_empty() {
             let leaf = self.best_leaf(&homeless, random);
             self.grow(leaf);
@@ -92,11 +95,11 @@ impl<'a> Cover<'a> {
         self.close_groups();
     }
 
-    /// Gives a row set to a leaf that it fits; if `for_free`, only to one with an unused slot.
-    fn move_in(&mut self, index: usize, for_free: bool) -> bool {
+    /// Gives a row set to a leaf that it fits and that has an unused slot, if there is one.
+    fn move_in(&mut self, index: usize) -> bool {
         let set = self.row_sets[index];
         let fits = |leaf: &&mut (u16, Vec<usize>)| {
-            set & leaf.0 == leaf.0 && !(for_free && leaf.1.len().is_multiple_of(SLOTS))
+            set & leaf.0 == leaf.0 && !leaf.1.len().is_multiple_of(SLOTS)
         };
         self.leaves.iter_mut().find(fits).map(|leaf| leaf.1.push(index)).is_some()
     }
@@ -109,7 +112,7 @@ impl<'a> Cover<'a> {
             // The last of a leaf's sets stay: `tear_out` alone removes leaves.
             let mut spare = if sets.len() > SLOTS { sets.len() % SLOTS } else { 0 };
             sets.retain(|&index| {
-                let moved = spare > 0 && self.move_in(index, true);
+                let moved = spare > 0 && self.move_in(index);
                 spare -= usize::from(moved);
                 !moved
             });
@@ -166,6 +169,3 @@ impl<'a> Cover<'a> {
         self.nodes.extend(self.path(self.cheapest_ancestor(leaf).0, leaf));
     }
 }
-
-/// How far a leaf's cost is blurred, so that attempts differ.
-const NOISE: f64 = 0.15;
