@@ -82,20 +82,8 @@ impl Simd for Avx2 {
 }
 
 impl Sieve for Avx2 {
-    type Base = Self;
-
     // A table lookup counts four bits. Kept that way, bits need no shifting or masking.
     const BITS_A_BYTE: usize = 4;
-
-    #[inline(always)]
-    fn base(self) -> Self {
-        self
-    }
-
-    #[inline(always)]
-    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
-        self.run(body)
-    }
 
     intrinsics! {
         fn count_in_bytes(bits: V) -> V {
@@ -136,7 +124,7 @@ impl Sieve for Avx2 {
 /// The sum of the four words of each vector. Every word must be below 2^15.
 #[target_feature(enable = "avx2")]
 #[inline]
-pub(super) fn add_words([a, b, c, d]: [V; 4]) -> Totals {
+fn add_words([a, b, c, d]: [V; 4]) -> Totals {
     let packed = _mm256_packus_epi32(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
     let halves = _mm256_madd_epi16(packed, _mm256_set1_epi16(1));
     cast(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256::<1>(halves)))

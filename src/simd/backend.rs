@@ -53,7 +53,7 @@ pub(crate) trait WithSimd {
     fn with<S: Simd>(self, simd: S) -> Self::Output;
 }
 
-/// The same, for the sweep.
+/// The same, for the sweep where it has no AVX-512.
 pub(crate) trait WithSieve {
     type Output;
     fn with<S: Sieve>(self, sieve: S) -> Self::Output;
@@ -110,17 +110,19 @@ impl Backend {
         }
     }
 
+    /// AVX-512 with its later extensions, without which it has little that the sweep can use.
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) fn icelake(self) -> Option<Icelake> {
+        Icelake::detect().filter(|_| matches!(self, Self::Avx512(_)))
+    }
+
     pub(crate) fn dispatch_sieve<T: WithSieve>(self, task: T) -> T::Output {
         match self {
             Self::Portable => task.with(Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(sieve) => task.with(sieve),
-            // Without its later extensions, AVX-512 has little that the sweep can use.
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(simd) => match Icelake::detect() {
-                Some(sieve) => task.with(sieve),
-                None => task.with(simd.avx2()),
-            },
+            Self::Avx512(simd) => task.with(simd.avx2()),
             #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
             Self::Neon(sieve) => task.with(sieve),
         }

@@ -73,19 +73,7 @@ impl Simd for Neon {
 }
 
 impl Sieve for Neon {
-    type Base = Self;
-
     const BITS_A_BYTE: usize = 8;
-
-    #[inline(always)]
-    fn base(self) -> Self {
-        self
-    }
-
-    #[inline(always)]
-    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
-        self.run(body)
-    }
 
     intrinsics! {
         fn count_in_bytes(bits: V) -> V { bits.map(|half| cast(vcntq_u8(cast(half)))) }

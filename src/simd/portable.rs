@@ -125,19 +125,7 @@ impl Simd for Portable {
 }
 
 impl Sieve for Portable {
-    type Base = Self;
-
     const BITS_A_BYTE: usize = 8;
-
-    #[inline(always)]
-    fn base(self) -> Self {
-        self
-    }
-
-    #[inline(always)]
-    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
-        self.run(body)
-    }
 
     // These are not inlined: unrolled into every loop, they would take minutes to compile.
     #[inline(never)]

@@ -8,9 +8,6 @@ pub(crate) type Totals = [u32; 4];
 /// The same, with each count kept apart by the place of its bytes in their words.
 pub(crate) type LaneTotals = [[u16; 8]; 4];
 
-/// The vector of a [`Sieve`]. Lists are a few hundred long, so 256 bits waste less than 512 would.
-pub(crate) type Bits<S> = <<S as Sieve>::Base as Simd>::Vector;
-
 /// One bit of each of 64 bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct BitPlane<'a> {
@@ -18,35 +15,21 @@ pub(crate) struct BitPlane<'a> {
     pub bit: u32,
 }
 
-/// An instruction set, as the sweep uses it. Holding a value proves that the processor supports it.
-pub(crate) trait Sieve: Copy + Send + Sync + 'static {
-    /// Its plain operations, on 256 bits.
-    type Base: Simd;
-
+/// An instruction set of 256 bits, as the sweep uses it.
+pub(crate) trait Sieve: Simd {
     /// How many of the low bits of each byte can be counted: 4 or 8.
     const BITS_A_BYTE: usize;
 
-    fn base(self) -> Self::Base;
+    /// The number of set bits in each byte. Up to 31 such can be added as 64-bit words.
+    fn count_in_bytes(self, bits: Self::Vector) -> Self::Vector;
 
-    /// Compiles `body` with this instruction set. What it calls must be `#[inline(always)]`.
-    fn compile<R>(self, body: impl FnOnce() -> R) -> R;
-
-    /// The number of set bits in each byte.
-    fn count_in_bytes(self, bits: Bits<Self>) -> Bits<Self>;
-
-    /// Partial counts of the set bits, for [`Self::totals`]. Up to 31 can be added as 64-bit words.
-    #[inline(always)]
-    fn count_ones(self, bits: Bits<Self>) -> Bits<Self> {
-        self.count_in_bytes(bits)
-    }
-
-    /// Adds up each of four sums of partial counts.
-    fn totals(self, counts: [Bits<Self>; 4]) -> Totals;
+    /// Adds up each of four sums of such counts.
+    fn totals(self, counts: [Self::Vector; 4]) -> Totals;
 
     /// Adds up the words of each vector byte by byte, and then adds those that `keep` has all
     /// ones for to `sums`, which saturate. No byte of a total may reach 256.
     #[inline]
-    fn add_by_lane(self, counts: [Bits<Self>; 4], keep: &[u64; 4], sums: &mut LaneTotals) {
+    fn add_by_lane(self, counts: [Self::Vector; 4], keep: &[u64; 4], sums: &mut LaneTotals) {
         for ((counts, keep), sums) in counts.iter().zip(keep).zip(sums) {
             let total = words(counts).iter().sum::<u64>() & keep;
             for (sum, count) in sums.iter_mut().zip(total.to_le_bytes()) {
@@ -57,17 +40,17 @@ pub(crate) trait Sieve: Copy + Send + Sync + 'static {
 
     /// Vector `k` of the result has byte `k` of each word, in order.
     #[inline(always)]
-    fn byte_planes(self, words: &[u64; 32]) -> [Bits<Self>; 8] {
-        let (simd, pieces) = (self.base(), bytemuck::cast_slice(words));
-        let mut planes = [simd.zero(); 8];
+    fn byte_planes(self, words: &[u64; 32]) -> [Self::Vector; 8] {
+        let pieces = bytemuck::cast_slice(words);
+        let mut planes = [self.zero(); 8];
         unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
-            planes[i] = simd.gather(&pieces[i..], 8);
+            planes[i] = self.gather(&pieces[i..], 8);
         });
         // Each perfect shuffle turns the seven bits of a byte's address by one.
         unroll!(_round in [0, 1, 2, 3] {
             let before = planes;
             unroll!(i in [0, 1, 2, 3] {
-                [planes[2 * i], planes[2 * i + 1]] = simd.zip(before[i], before[i + 4]);
+                [planes[2 * i], planes[2 * i + 1]] = self.zip(before[i], before[i + 4]);
             });
         });
         planes

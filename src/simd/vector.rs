@@ -131,12 +131,16 @@ pub(crate) fn words<V: Pod>(vector: &V) -> &[u64] {
     bytemuck::cast_slice(std::slice::from_ref(vector))
 }
 
-/// Implements methods of [`Simd`] by intrinsics that need nothing but the instruction set.
+/// Implements methods by intrinsics that need nothing but the instruction set.
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
 macro_rules! intrinsics {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {$(
+    ($(
+        $(#[$doc:meta])*
+        $vis:vis fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block
+    )*) => {$(
+        $(#[$doc])*
         #[inline(always)]
-        fn $name(self, $($argument: $type),*) -> $result {
+        $vis fn $name(self, $($argument: $type),*) -> $result {
             // SAFETY: `self` comes only from `detect`, which found every feature that these
             // intrinsics need. None of them takes a pointer.
             unsafe { $body }

@@ -7,7 +7,6 @@ use super::seeds::SeedCounter;
 use super::table::Table;
 use crate::error::Error;
 use crate::kernel::sweep::Route;
-use crate::simd::Sieve;
 use crate::work::{Halt, Stop};
 
 /// How many slabs ahead a line is fetched.
@@ -73,9 +72,9 @@ impl<'a> Block<'a> {
     }
 
     /// Fills the slabs from `first` on with the counts of some seeds of the sparse colour.
-    pub(super) fn store<S: Sieve>(
+    pub(super) fn store(
         &self,
-        counter: &mut SeedCounter<S>,
+        counter: &mut SeedCounter,
         seeds: &[ColumnSet],
         (table, first): (&mut Table, usize),
         stop: &Stop,
@@ -89,9 +88,9 @@ impl<'a> Block<'a> {
     }
 
     /// The sixths that some seeds of the crowded colour add. `watch` sees each piece's counts.
-    pub(super) fn multiply<S: Sieve>(
+    pub(super) fn multiply(
         &self,
-        counter: &mut SeedCounter<S>,
+        counter: &mut SeedCounter,
         seeds: &[Seed],
         table: &Table,
         stop: &Stop,

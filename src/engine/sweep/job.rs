@@ -10,7 +10,8 @@ use super::witness::ByPairs;
 use crate::engine::split::class::{Ranking, SIXTHS};
 use crate::engine::split::lines::{EVEN, ODD, members};
 use crate::error::Error;
-use crate::simd::{Backend, Kernel, Sieve, WithSieve};
+use crate::kernel::sweep::Toolkit;
+use crate::simd::{Backend, Kernel};
 use crate::work::{Halt, Job, Stop, Witness, Worker, scramble};
 use fastrand::Rng;
 use std::sync::OnceLock;
@@ -73,47 +74,28 @@ impl Job for Sweep {
     }
 
     fn worker(&self, memory: usize) -> Box<dyn Worker + '_> {
-        self.backend.dispatch_sieve(Hire { job: self, room: Room::new(self.n, memory) })
+        let room = Room::new(self.n, memory);
+        Box::new(SweepWorker { job: self, room, counter: None, is_warm: false })
     }
 }
 
-struct Hire<'a> {
+struct SweepWorker<'a> {
     job: &'a Sweep,
-    room: Room,
-}
-
-impl<'a> WithSieve for Hire<'a> {
-    type Output = Box<dyn Worker + 'a>;
-
-    fn with<S: Sieve>(self, sieve: S) -> Self::Output {
-        Box::new(SweepWorker {
-            job: self.job,
-            sieve,
-            room: self.room,
-            counter: None,
-            is_warm: false,
-        })
-    }
-}
-
-struct SweepWorker<'a, S: Sieve> {
-    job: &'a Sweep,
-    sieve: S,
     room: Room,
     /// Made for the first unit, which can report a lack of memory.
-    counter: Option<UnitCounter<S>>,
+    counter: Option<UnitCounter>,
     is_warm: bool,
 }
 
-impl<S: Sieve> SweepWorker<'_, S> {
-    fn counter(&mut self) -> Result<&mut UnitCounter<S>, Error> {
-        let counter =
-            self.counter.take().map_or_else(|| UnitCounter::new(self.sieve, self.room), Ok)?;
+impl SweepWorker<'_> {
+    fn counter(&mut self) -> Result<&mut UnitCounter, Error> {
+        let new = || UnitCounter::new(Toolkit::new(self.job.backend), self.room);
+        let counter = self.counter.take().map_or_else(new, Ok)?;
         Ok(self.counter.insert(counter))
     }
 }
 
-impl<S: Sieve> Worker for SweepWorker<'_, S> {
+impl Worker for SweepWorker<'_> {
     fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt> {
         let cells = Cells::new(self.job.plan.unit(unit));
         self.counter()?.count(&cells, Rng::with_seed(scramble(unit)), stop)

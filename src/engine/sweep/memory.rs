@@ -42,7 +42,8 @@ fn column_sets(n: usize) -> usize {
     (0..lines / 2).fold(1, |ways, i| ways * (lines - i) / (i + 1))
 }
 
-/// The sums and the lengths of runs, for up to three slots. A pool's sums take 16 bytes a count.
+/// The sums of up to three slots, with a margin that leaves the queues room for the lengths of
+/// their runs. A pool's sums take 16 bytes a count.
 fn bytes_for_a_row(n: usize) -> usize {
     column_sets(n) * 3 * if n < 30 { 24 } else { 8 }
 }
@@ -56,7 +57,7 @@ fn fixed_bytes(n: usize) -> usize {
 fn useful_queue_bytes(n: usize) -> usize {
     match n {
         ..=17 => MIB,
-        18..=28 => (6 * MIB) << ((n - 18) * 3 / 5),
+        18..=28 => (12 * MIB) << ((n - 17) / 2),
         _ => 768 * MIB,
     }
 }

@@ -7,7 +7,6 @@ use super::cells::{Cells, ColumnSet, RowSet};
 use super::colour::Colour;
 use super::sum::UnitCounter;
 use super::time::Rates;
-use crate::simd::Sieve;
 use crate::work::{Halt, Stop};
 use fastrand::Rng;
 use std::ops::Range;
@@ -16,8 +15,8 @@ use std::time::{Duration, Instant};
 /// How long each colour is timed for, if one draw is not longer.
 const ENOUGH: Duration = Duration::from_millis(100);
 
-pub(super) fn project<S: Sieve>(
-    UnitCounter { seeds: counter, table, room }: &mut UnitCounter<S>,
+pub(super) fn project(
+    UnitCounter { seeds: counter, table, room }: &mut UnitCounter,
     cells: &Cells,
     mut random: Rng,
     stop: &Stop,

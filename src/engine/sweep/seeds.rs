@@ -4,8 +4,7 @@
 use super::colour::Colour;
 use super::memory::shortage;
 use crate::error::Error;
-use crate::kernel::sweep::{LANES, Load, Route, Sweeper, Unfinished};
-use crate::simd::Sieve;
+use crate::kernel::sweep::{LANES, Load, Route, Sweeper, Toolkit, Unfinished};
 use crate::work::{Halt, Stop};
 
 /// The most placements of seeds that are held at once.
@@ -43,16 +42,16 @@ impl Pace {
     }
 }
 
-pub(super) struct SeedCounter<S: Sieve> {
-    sweeper: Sweeper<S>,
+pub(super) struct SeedCounter {
+    sweeper: Sweeper,
     pool: [Vec<u64>; LANES],
     /// For light and dark.
     paces: [Pace; 2],
 }
 
-impl<S: Sieve> SeedCounter<S> {
-    pub(super) fn new(sieve: S, queue_bytes: usize) -> Result<Self, Error> {
-        let sweeper = Sweeper::new(sieve, queue_bytes).map_err(shortage)?;
+impl SeedCounter {
+    pub(super) fn new(toolkit: Toolkit, queue_bytes: usize) -> Result<Self, Error> {
+        let sweeper = Sweeper::new(toolkit, queue_bytes).map_err(shortage)?;
         Ok(SeedCounter { sweeper, pool: Default::default(), paces: Default::default() })
     }
 

@@ -9,21 +9,20 @@ use super::seeds::SeedCounter;
 use super::spot_check::SpotCheck;
 use super::table::Table;
 use crate::error::Error;
-use crate::kernel::sweep::LANES;
-use crate::simd::Sieve;
+use crate::kernel::sweep::{LANES, Toolkit};
 use crate::work::{Halt, Stop};
 use fastrand::Rng;
 
 /// Sums units on one thread, and keeps its buffers between them.
-pub(super) struct UnitCounter<S: Sieve> {
-    pub seeds: SeedCounter<S>,
+pub(super) struct UnitCounter {
+    pub seeds: SeedCounter,
     pub table: Table,
     pub room: Room,
 }
 
-impl<S: Sieve> UnitCounter<S> {
-    pub(super) fn new(sieve: S, room: Room) -> Result<Self, Error> {
-        let seeds = SeedCounter::new(sieve, room.queue_bytes)?;
+impl UnitCounter {
+    pub(super) fn new(toolkit: Toolkit, room: Room) -> Result<Self, Error> {
+        let seeds = SeedCounter::new(toolkit, room.queue_bytes)?;
         Ok(UnitCounter { seeds, table: Table::new()?, room })
     }
 

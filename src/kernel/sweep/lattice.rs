@@ -9,6 +9,10 @@
 
 /// The most rows or columns of a lattice.
 pub(super) const MAX_LINES: usize = 16;
+/// The seeds in a pool.
+pub(crate) const LANES: usize = 8;
+/// Where a placement has its lane.
+pub(super) const LANE_SHIFT: usize = 61;
 
 /// A step down adds one to the numbers of both diagonals. A step right adds one to the rising
 /// diagonal's, and takes one from the falling diagonal's.

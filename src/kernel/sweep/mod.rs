@@ -6,29 +6,31 @@
 //!
 //! Rows are added one at a time, along a tree of `stems` that `cover` chooses by `cost`. Each stem
 //! has a `list` of placements for each set of columns. The `sweeper` visits those sets by a
-//! `schedule`. It `sift`s a list into the `queue`s of the lists with one queen more, until two
-//! queens are missing, and those it only counts, in `finish`. So no pair that clashes is ever made,
-//! and the cost goes with the number of placements that lack two queens. Seeds with short lists
-//! go through together, as a `pool`.
+//! `schedule`. It sifts a list into the `queue`s of the lists with one queen more, until two queens
+//! are missing, and those it only counts. So no pair that clashes is ever made, and the cost goes
+//! with the number of placements that lack two queens. Seeds with short lists go through together,
+//! as a `pool`. The `tools` that sift and count are `wide` on AVX-512, and else `narrow`.
 
 mod cost;
 mod cover;
-mod finish;
 mod lattice;
 mod list;
 mod lookahead;
+mod narrow;
 mod pool;
 mod queue;
 mod route;
 mod schedule;
-mod sift;
 mod stems;
-mod sums;
 mod sweeper;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
+mod toolkit;
+mod tools;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
-pub(crate) use lattice::Lattice;
-pub(crate) use pool::LANES;
+pub(crate) use lattice::{LANES, Lattice};
 pub(crate) use route::{Route, RowPlan};
 pub(crate) use sweeper::{Load, Sweeper, Unfinished};
+pub(crate) use toolkit::Toolkit;

@@ -9,19 +9,16 @@
 //! dealt   a0 b0 c0 .  .  .  .  h0 | a1 .  c1 .  .  .  .  .  | a2 ...      . is filler
 //! ```
 
-use super::list::FILLER;
+use super::lattice::{LANE_SHIFT, LANES};
+use super::list::{Aligned, FILLER, List};
 use super::queue::Overfull;
 
-/// The seeds in a pool.
-pub(crate) const LANES: usize = 8;
-/// Where a placement has its lane.
-pub(super) const LANE_SHIFT: usize = 61;
 /// The most placements of a dealt list, filler included.
 const CAPACITY: usize = 1 << 16;
 
 pub(super) struct Dealer {
     /// All filler, but for the first `used`.
-    words: Box<[u64; CAPACITY]>,
+    words: Box<Aligned<CAPACITY>>,
     used: usize,
 }
 
@@ -32,16 +29,16 @@ impl Dealer {
 
     /// The list dealt into lanes, and padded to a multiple of `grain`.
     #[inline(always)]
-    pub(super) fn deal(&mut self, list: &[u64], grain: usize) -> Result<&[[u64; 32]], Overfull> {
-        self.words[..self.used].fill(FILLER);
+    pub(super) fn deal(&mut self, list: &List, grain: usize) -> Result<&[u64], Overfull> {
+        self.words.0[..self.used].fill(FILLER);
         let mut next: [usize; LANES] = std::array::from_fn(|lane| lane);
         // A byte for each lane, in one register: counts in memory would wait for each other.
-        for placements in list.chunks(u8::MAX.into()) {
+        for placements in list.words_from(0)[..list.len()].chunks(u8::MAX.into()) {
             let mut dealt = 0u64;
             for &placement in placements {
                 let lane = (placement >> LANE_SHIFT) as usize;
                 let earlier = usize::from((dealt >> (8 * lane)) as u8);
-                self.words[(next[lane] + LANES * earlier) % CAPACITY] = placement;
+                self.words.0[(next[lane] + LANES * earlier) % CAPACITY] = placement;
                 dealt += 1 << (8 * lane);
             }
             for (next, dealt) in next.iter_mut().zip(dealt.to_le_bytes()) {
@@ -50,6 +47,6 @@ impl Dealer {
         }
         let end = (next.into_iter().fold(0, usize::max) / LANES * LANES).next_multiple_of(grain);
         self.used = end.min(CAPACITY);
-        self.words.get(..end).map(|words| words.as_chunks().0).ok_or(Overfull)
+        self.words.0.get(..end).ok_or(Overfull)
     }
 }

@@ -1,7 +1,7 @@
 //! Placements on their way from one set of columns to a set with one column more.
 //!
 //! Each column has a queue. Sets are visited in an order that adding a column keeps, so *runs* are
-//! taken in the order in which they were made, and need no addresses:
+//! taken in the order in which they were made, and need only their length in front:
 //!
 //! ```text
 //! words     | run for stem 0 | stem 1 | stem 2 ... | run for stem 0 | stem 1 | ...
@@ -27,45 +27,58 @@ pub(super) type Queues<'a> = [Queue<'a>; MAX_LINES];
 #[derive(Debug)]
 pub(super) struct Overfull;
 
+/// A cache line each, which also makes them quick to index.
+#[repr(align(64))]
 pub(super) struct Queue<'a> {
     words: &'a mut [u64],
+    /// Where the oldest run starts, and the one that is being made.
     read: usize,
-    written: usize,
     run_start: usize,
-    lengths: Vec<u32>,
-    runs_read: usize,
+    run_len: usize,
     peak: usize,
 }
 
-impl<'a> Queue<'a> {
+impl Queue<'_> {
     /// Adds `len` words to the present run, and returns their room, with a step to spare.
     #[inline(always)]
     pub(super) fn extend(&mut self, len: usize) -> Result<&mut [u64], Overfull> {
-        self.written += len;
-        self.words.get_mut(self.written - len..self.written + STEP).ok_or(Overfull)
+        let start = self.run_start + 1 + self.run_len;
+        self.run_len += len;
+        self.words.get_mut(start..start + len + STEP).ok_or(Overfull)
     }
 
     #[inline(always)]
-    pub(super) fn end_run(&mut self) {
-        self.lengths.push((self.written - self.run_start) as u32);
-        self.run_start = self.written;
+    pub(super) fn end_run(&mut self) -> Result<(), Overfull> {
+        let len = std::mem::take(&mut self.run_len);
+        self.make_run(|room| (len + STEP <= room.len()).then_some(len))
+    }
+
+    /// Makes a whole run. `write` returns its length, if it fits with a step to spare.
+    #[inline(always)]
+    pub(super) fn make_run(
+        &mut self,
+        write: impl FnOnce(&mut [u64]) -> Option<usize>,
+    ) -> Result<(), Overfull> {
+        let (length, room) = self.words[self.run_start..].split_first_mut().ok_or(Overfull)?;
+        let len = write(room).ok_or(Overfull)?;
+        *length = len as u64;
+        self.run_start += 1 + len;
+        Ok(())
     }
 
     /// The length of the oldest run, and the words from its start on.
     #[inline(always)]
     pub(super) fn take_run(&mut self) -> (usize, &[u64]) {
-        let (start, len) = (self.read, self.lengths[self.runs_read] as usize);
-        self.read += len;
-        self.runs_read += 1;
-        (len, &self.words[start..])
+        let (len, run) = (self.words[self.read] as usize, &self.words[self.read + 1..]);
+        self.read += 1 + len;
+        (len, run)
     }
 
     #[inline(always)]
     pub(super) fn rewind_if_drained(&mut self) {
-        if self.runs_read == self.lengths.len() {
-            self.peak = self.peak.max(self.written);
-            (self.read, self.written, self.run_start, self.runs_read) = (0, 0, 0, 0);
-            self.lengths.clear();
+        if self.read == self.run_start {
+            self.peak = self.peak.max(self.read);
+            (self.read, self.run_start) = (0, 0);
         }
     }
 
@@ -99,8 +112,7 @@ impl Arena {
         std::array::from_fn(|column| {
             let len = ranks.get(column).map_or(0, |&rank| (share(rank) * scale) as usize);
             let words = rest.split_off_mut(..len.min(rest.len())).unwrap_or_default();
-            let lengths = Vec::new();
-            Queue { words, read: 0, written: 0, run_start: 0, lengths, runs_read: 0, peak: 0 }
+            Queue { words, read: 0, run_start: 0, run_len: 0, peak: 0 }
         })
     }
 }

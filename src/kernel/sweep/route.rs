@@ -2,8 +2,7 @@
 
 use super::cost::Costs;
 use super::cover::Cover;
-use super::lattice::{Lattice, bits};
-use super::pool::LANE_SHIFT;
+use super::lattice::{LANE_SHIFT, Lattice, bits};
 use super::schedule::Schedule;
 use super::stems::{SLOTS, Stems};
 
@@ -62,7 +61,13 @@ impl<'a> Route<'a> {
     /// sets of lines.
     pub(crate) fn new(rows: &'a RowPlan, lines: &[u16], targets: &[u16]) -> Self {
         let steps = if rows.queens >= 2 {
-            Steps::Sweep(Schedule::new(lines, rows.lattice.columns, targets, rows.queens))
+            Steps::Sweep(Schedule::new(
+                lines,
+                rows.lattice.columns,
+                targets,
+                rows.queens,
+                rows.stems.groups.len(),
+            ))
         } else {
             let mut placements = Vec::new();
             for (target, &set) in targets.iter().enumerate() {

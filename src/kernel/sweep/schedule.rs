@@ -12,9 +12,12 @@ use std::ops::Range;
 pub(super) struct Ending {
     /// Their places among the visit's `next` columns.
     pub places: [u8; 2],
+    /// The same in words, if each column has eight.
+    pub words: [u8; 2],
     /// How far apart they are.
-    pub gap: u8,
-    pub target: u16,
+    pub gap: u32,
+    /// Where the set's sums start.
+    pub sums: u32,
 }
 
 /// A set of columns that some wanted set contains.
@@ -37,8 +40,14 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// A queen that takes line `i` may stand in any column of `lines[i]`. `targets` are the wanted
-    /// sets of lines, each with `queens` members, at least two.
-    pub(super) fn new(lines: &[u16], columns: usize, targets: &[u16], queens: usize) -> Self {
+    /// sets of lines, each with `queens` members, at least two, and with sums for so many `groups`.
+    pub(super) fn new(
+        lines: &[u16],
+        columns: usize,
+        targets: &[u16],
+        queens: usize,
+        groups: usize,
+    ) -> Self {
         let outwards = |line: usize| bits(lines[line]).map(|c| offset(c, columns)).sum::<f64>();
         let mut order: Vec<usize> = (0..lines.len()).collect();
         order.sort_by(|&a, &b| outwards(b).total_cmp(&outwards(a)));
@@ -47,15 +56,15 @@ impl Schedule {
             bits(lines[line]).for_each(|column| ranks[column] = rank);
         }
 
-        let mut target_of = vec![None; 1 << lines.len()];
-        for (target, &set) in (0u16..).zip(targets) {
+        let mut sums_of = vec![None; 1 << lines.len()];
+        for (sums, &set) in (0..).step_by(groups).zip(targets) {
             let ranked = order.iter().enumerate().map(|(rank, line)| (set >> line & 1) << rank);
-            target_of[usize::from(ranked.sum::<u16>())] = Some(target);
+            sums_of[usize::from(ranked.sum::<u16>())] = Some(sums);
         }
         // For each set, the columns that lead towards a target.
-        let mut onward = vec![0u16; target_of.len()];
+        let mut onward = vec![0u16; sums_of.len()];
         for set in (0..onward.len()).rev() {
-            if target_of[set].is_some() || onward[set] != 0 {
+            if sums_of[set].is_some() || onward[set] != 0 {
                 bits(set as u16).for_each(|rank| onward[set ^ 1 << rank] |= lines[order[rank]]);
             }
         }
@@ -67,7 +76,7 @@ impl Schedule {
                 continue;
             }
             if depth + 2 == queens {
-                schedule.add_endings(next, |a, b| target_of[set | 1 << ranks[a] | 1 << ranks[b]]);
+                schedule.add_endings(next, |a, b| sums_of[set | 1 << ranks[a] | 1 << ranks[b]]);
             }
             let taken = bits(set as u16).map(|rank| lines[order[rank]]).sum();
             let endings = first..schedule.endings.len();
@@ -76,12 +85,13 @@ impl Schedule {
         schedule
     }
 
-    fn add_endings(&mut self, next: u16, target: impl Fn(usize, usize) -> Option<u16>) {
+    fn add_endings(&mut self, next: u16, sums_of: impl Fn(usize, usize) -> Option<u32>) {
         for right in bits(next) {
             for left in bits(next).take_while(|&left| left < right) {
-                if let Some(target) = target(left, right) {
+                if let Some(sums) = sums_of(left, right) {
                     let places = [place_in(next, left), place_in(next, right)];
-                    self.endings.push(Ending { places, gap: (right - left) as u8, target });
+                    let (words, gap) = (places.map(|place| 8 * place), (right - left) as u32);
+                    self.endings.push(Ending { places, words, gap, sums });
                 }
             }
         }

@@ -33,6 +33,8 @@ pub(super) struct Group {
     /// The common rows, and each slot's other row, by their places among the stem's `last_rows`.
     pub hubs: [u8; 2],
     pub spokes: [u8; SLOTS],
+    /// The same as rows: each slot's common one, and each slot's other.
+    pub rows: [[u64; SLOTS]; 2],
     /// By the gap between two columns: all ones in the slots whose rows are not that far apart.
     pub safe: [Totals; MAX_LINES],
     /// The same in words, for a pool.
@@ -90,6 +92,8 @@ impl Stems {
                 group.hubs[half..].fill(place_in(last_rows, slots[0].hub));
                 for (index, slot) in (2 * half..).zip(*slots) {
                     group.spokes[index] = place_in(last_rows, slot.spoke);
+                    (group.rows[0][index], group.rows[1][index]) =
+                        (slot.hub as u64, slot.spoke as u64);
                     group.safe.iter_mut().for_each(|safe| safe[index] = u32::MAX);
                     group.safe[slot.hub.abs_diff(slot.spoke)][index] = 0;
                     row_sets[index] = slot.row_set;

@@ -1,17 +1,16 @@
 //! One pass over the sets of columns, for a piece of a seed or for a pool.
 
-use super::finish::{Choices, Finisher};
-use super::lattice::bits;
+use super::lattice::{LANE_SHIFT, LANES, bits};
 use super::list::List;
 use super::lookahead::Lookahead;
-use super::pool::{Dealer, LANE_SHIFT, LANES};
 use super::queue::{Arena, Overfull, Queue, Queues};
 use super::route::{Route, RowPlan, Steps};
 use super::schedule::{Ending, Visit};
-use super::sift::Sifter;
 use super::stems::SLOTS;
-use super::sums::Sums;
-use crate::simd::{LaneTotals, Sieve, Totals};
+use super::toolkit::Toolkit;
+use super::tools::{Choices, NextSquares, Tools};
+use crate::simd::{LaneTotals, Totals};
+use bytemuck::Zeroable;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -39,39 +38,28 @@ pub(crate) struct Load {
 }
 
 /// One thread's buffers.
-pub(crate) struct Sweeper<S: Sieve> {
+pub(crate) struct Sweeper {
+    toolkit: Toolkit,
     arena: Arena,
-    bench: Bench<S>,
+    bench: Bench,
     sums: Vec<Totals>,
     pooled_sums: Vec<LaneTotals>,
 }
 
-/// The buffers that one list at a time passes through.
-struct Bench<S: Sieve> {
-    sieve: S,
+/// Where one list at a time is worked on.
+struct Bench {
     list: List,
-    sifter: Sifter,
-    dealer: Dealer,
-    finisher: Finisher<S>,
     ahead: Lookahead,
     /// How many lists this sweep has finished, and their placements.
     finished: (usize, usize),
 }
 
-impl<S: Sieve> Sweeper<S> {
-    pub(crate) fn new(sieve: S, queue_bytes: usize) -> io::Result<Self> {
-        let bench = Bench {
-            sieve,
-            list: List::new(),
-            sifter: Sifter::new(),
-            dealer: Dealer::new(),
-            finisher: Finisher::new(),
-            ahead: Lookahead::new(),
-            finished: (0, 0),
-        };
+impl Sweeper {
+    pub(crate) fn new(toolkit: Toolkit, queue_bytes: usize) -> io::Result<Self> {
         Ok(Sweeper {
+            toolkit,
             arena: Arena::new(queue_bytes)?,
-            bench,
+            bench: Bench { list: List::new(), ahead: Lookahead::new(), finished: (0, 0) },
             sums: Vec::new(),
             pooled_sums: Vec::new(),
         })
@@ -114,7 +102,7 @@ impl<S: Sieve> Sweeper<S> {
             }
         }
         self.bench.list.set(piece.iter().copied())?;
-        self.bench.pass(route, &mut self.arena, &mut self.sums, stop)
+        self.bench.pass(&mut *self.toolkit.single, route, &mut self.arena, &mut self.sums, stop)
     }
 
     /// The same for up to eight seeds, on a route that [can pool](Route::can_pool). Their counts
@@ -126,31 +114,29 @@ impl<S: Sieve> Sweeper<S> {
         stop: &AtomicBool,
     ) -> Result<Load, Unfinished> {
         assert!(route.can_pool() && seeds.len() <= LANES);
+        let tools = &mut *self.toolkit.pooled;
         clear(&mut self.pooled_sums, route);
         let lanes = (0u64..).zip(seeds);
         self.bench.list.set(lanes.flat_map(|(lane, seed)| {
             seed.iter().map(move |placement| placement | lane << LANE_SHIFT)
         }))?;
-        let load = self.bench.pass(route, &mut self.arena, &mut self.pooled_sums, stop)?;
-        let counts = self.pooled_sums.as_flattened().as_flattened();
-        let most = self.bench.sieve.compile(
-            #[inline(always)]
-            || counts.iter().fold(0, |most, &count| count.max(most)),
-        );
-        if most == u16::MAX { Err(Unfinished::Overfull) } else { Ok(load) }
+        let load = self.bench.pass(tools, route, &mut self.arena, &mut self.pooled_sums, stop)?;
+        let saturated = self.pooled_sums.as_flattened().as_flattened().contains(&u16::MAX);
+        if saturated { Err(Unfinished::Overfull) } else { Ok(load) }
     }
 }
 
-fn clear<T: Sums>(sums: &mut Vec<T>, route: &Route) {
+fn clear<T: Clone + Zeroable>(sums: &mut Vec<T>, route: &Route) {
     sums.clear();
     sums.reserve_exact(route.len() / SLOTS);
     sums.resize(route.len() / SLOTS, T::zeroed());
 }
 
-impl<S: Sieve> Bench<S> {
+impl Bench {
     /// Sweeps the present list.
-    fn pass<T: Sums>(
+    fn pass<T>(
         &mut self,
+        tools: &mut dyn Tools<T>,
         route: &Route,
         arena: &mut Arena,
         sums: &mut [T],
@@ -164,6 +150,7 @@ impl<S: Sieve> Bench<S> {
                 return Err(Unfinished::Stopped);
             }
             self.visit(
+                tools,
                 route.rows,
                 (visit, &schedule.endings[visit.endings.clone()]),
                 &mut queues,
@@ -178,57 +165,32 @@ impl<S: Sieve> Bench<S> {
     }
 
     /// Takes each stem's list for one set of columns, and sifts it or finishes it.
-    #[inline(always)]
-    fn visit<T: Sums>(
+    fn visit<T>(
         &mut self,
-        RowPlan { lattice, stems, .. }: &RowPlan,
+        tools: &mut dyn Tools<T>,
+        &RowPlan { lattice, ref stems, .. }: &RowPlan,
         (visit, endings): (&Visit, &[Ending]),
         queues: &mut Queues,
         sums: &mut [T],
     ) -> Result<(), Overfull> {
-        let (sieve, lattice) = (self.sieve, *lattice);
+        let (Bench { list, ahead, finished }, columns) = (self, visit.next);
         for stem in &stems.levels[visit.depth] {
             // The list of the empty set is the seed.
             if visit.depth > 0 {
-                let squares = (lattice, stem.row, visit.taken);
-                sieve.compile(
-                    #[inline(always)]
-                    || {
-                        self.ahead.note(
-                            #[inline(always)]
-                            |notes| self.list.gather(sieve, squares, queues, notes),
-                        )
-                    },
-                )?;
+                tools.gather(list, (lattice, stem.row, visit.taken), queues, ahead)?;
             }
             if let Some(below) = stems.levels.get(visit.depth + 1) {
-                let squares = (lattice, &below[stem.children.clone()], visit.next);
-                self.sifter.sift(sieve, &mut self.list, squares, queues, &mut self.ahead)?;
-            } else if self.list.len() > 0 {
-                self.finish(
-                    Choices { lattice, stem, groups: &stems.groups, columns: visit.next, endings },
-                    sums,
-                )?;
+                let children = &below[stem.children.clone()];
+                tools.sift(list, NextSquares { lattice, children, columns }, queues, ahead)?;
+            } else if list.len() > 0 {
+                *finished = (finished.0 + 1, finished.1 + list.len());
+                let choices = Choices { lattice, stem, groups: &stems.groups, columns, endings };
+                tools.finish(list, choices, sums, ahead)?;
             }
         }
         for column in bits(visit.taken) {
             queues[column].rewind_if_drained();
         }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn finish<T: Sums>(&mut self, choices: Choices, sums: &mut [T]) -> Result<(), Overfull> {
-        let (sieve, len, chunk) = (self.sieve, self.list.len(), Finisher::<S>::CHUNK);
-        self.finished = (self.finished.0 + 1, self.finished.1 + len);
-        let placements = sieve.compile(
-            #[inline(always)]
-            || match T::POOLED {
-                true => self.dealer.deal(&self.list.words_from(0)[..len], chunk),
-                false => Ok(self.list.padded(chunk)),
-            },
-        )?;
-        self.finisher.finish(sieve, placements, choices, sums, &mut self.ahead);
         Ok(())
     }
 }

@@ -1,7 +1,10 @@
 use super::lattice::bits;
+use super::list::List;
+use super::lookahead::Lookahead;
+use super::queue::{Overfull, Queues};
+use super::tools::{Choices, NextSquares, Tools};
 use super::*;
-use crate::simd::tests::on_every_sieve;
-use crate::simd::{Sieve, WithSieve};
+use crate::simd::{Backend, Kernel};
 use fastrand::Rng;
 use std::sync::atomic::AtomicBool;
 
@@ -9,6 +12,50 @@ const LATTICE: Lattice = Lattice { corner: [9, 28], diagonals: 56, rows: 9, colu
 /// The last line may lie at either edge, as a folded one does.
 const LINES: [u16; 9] = [2, 4, 8, 16, 32, 64, 128, 256, 513];
 static GO_ON: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn toolkit(kernel: Kernel) -> Toolkit {
+    Toolkit::new(Backend::new(kernel).unwrap())
+}
+
+/// A processor that counts everything twice.
+pub(crate) fn faulty_toolkit() -> Toolkit {
+    let Toolkit { single, pooled } = toolkit(Kernel::Auto);
+    Toolkit { single: Box::new(Faulty(single)), pooled: Box::new(Faulty(pooled)) }
+}
+
+struct Faulty<T>(Box<dyn Tools<T>>);
+
+impl<T> Tools<T> for Faulty<T> {
+    fn gather(
+        &mut self,
+        list: &mut List,
+        squares: (Lattice, usize, u16),
+        queues: &mut Queues,
+        ahead: &mut Lookahead,
+    ) -> Result<(), Overfull> {
+        self.0.gather(list, squares, queues, ahead)
+    }
+
+    fn sift(
+        &mut self,
+        list: &mut List,
+        squares: NextSquares,
+        queues: &mut Queues,
+        ahead: &mut Lookahead,
+    ) -> Result<(), Overfull> {
+        self.0.sift(list, squares, queues, ahead)
+    }
+
+    fn finish(
+        &mut self,
+        list: &mut List,
+        choices: Choices,
+        sums: &mut [T],
+        ahead: &mut Lookahead,
+    ) -> Result<(), Overfull> {
+        (0..2).try_for_each(|_| self.0.finish(list, choices, sums, ahead))
+    }
+}
 
 fn some_sets(random: &mut Rng, size: u32, most: usize) -> Vec<u16> {
     let all: Vec<u16> = (0..512u16).filter(|set| set.count_ones() == size).collect();
@@ -47,73 +94,56 @@ fn assert_counts(rows: &RowPlan, targets: &[u16], seed: &[u64], counts: &[u32]) 
 
 #[test]
 fn random_sweeps_match_a_plain_search() {
-    #[derive(Clone, Copy)]
-    struct Random;
-    impl WithSieve for Random {
-        type Output = ();
-        fn with<S: Sieve>(self, sieve: S) {
-            let mut sweeper = Sweeper::new(sieve, 8 << 20).unwrap();
-            for case in 0..48 {
-                let (mut random, queens) = (Rng::with_seed(case), case as u32 % 6);
-                let rows =
-                    RowPlan::new(LATTICE, 5, some_sets(&mut random, queens, 24), case as usize);
-                let targets = some_sets(&mut random, queens, 6);
-                let route = Route::new(&rows, &LINES, &targets);
-                // Lists from empty to longer than a span and a round, and from sparse to dense.
-                let longest = if queens <= 3 { 1400 } else { 60 };
-                let (len, thinning) = (random.usize(..longest), random.u32(1..=3));
-                let seed = some_placements(&mut random, len, thinning);
-                sweeper.sweep(&route, &seed, &GO_ON).unwrap();
-                assert_counts(&rows, &targets, &seed, sweeper.counts());
+    for kernel in Kernel::available() {
+        let mut sweeper = Sweeper::new(toolkit(kernel), 8 << 20).unwrap();
+        for case in 0..48 {
+            let (mut random, queens) = (Rng::with_seed(case), case as u32 % 6);
+            let rows = RowPlan::new(LATTICE, 5, some_sets(&mut random, queens, 24), case as usize);
+            let targets = some_sets(&mut random, queens, 6);
+            let route = Route::new(&rows, &LINES, &targets);
+            // Lists from empty to longer than a span and a round, and from sparse to dense.
+            let longest = if queens <= 3 { 1400 } else { 60 };
+            let (len, thinning) = (random.usize(..longest), random.u32(1..=3));
+            let seed = some_placements(&mut random, len, thinning);
+            sweeper.sweep(&route, &seed, &GO_ON).unwrap();
+            assert_counts(&rows, &targets, &seed, sweeper.counts());
 
-                if route.can_pool() {
-                    let lengths: Vec<usize> =
-                        (0..random.usize(1..=LANES)).map(|_| random.usize(..longest / 8)).collect();
-                    let pool: Vec<_> = lengths
-                        .iter()
-                        .map(|&len| some_placements(&mut random, len, thinning))
-                        .collect();
-                    sweeper.sweep_pool(&route, &pool, &GO_ON).unwrap();
-                    for (lane, seed) in pool.iter().enumerate() {
-                        assert_counts(&rows, &targets, seed, sweeper.counts_of_lane(lane));
-                    }
+            if route.can_pool() {
+                let lengths: Vec<usize> =
+                    (0..random.usize(1..=LANES)).map(|_| random.usize(..longest / 8)).collect();
+                let pool: Vec<_> = lengths
+                    .iter()
+                    .map(|&len| some_placements(&mut random, len, thinning))
+                    .collect();
+                sweeper.sweep_pool(&route, &pool, &GO_ON).unwrap();
+                for (lane, seed) in pool.iter().enumerate() {
+                    assert_counts(&rows, &targets, seed, sweeper.counts_of_lane(lane));
                 }
             }
         }
     }
-    on_every_sieve(Random);
 }
 
 #[test]
 fn counts_are_exact_when_every_square_is_free_or_else_the_sweep_is_overfull() {
-    #[derive(Clone, Copy)]
-    struct Full;
-    impl WithSieve for Full {
-        type Output = ();
-        fn with<S: Sieve>(self, sieve: S) {
-            let mut sweeper = Sweeper::new(sieve, 16 << 20).unwrap();
-            let (rows, targets) =
-                (RowPlan::new(LATTICE, 0, vec![0b1_0001_0010], 0), [0b1_0100_0001]);
-            let (route, each) =
-                (Route::new(&rows, &LINES, &targets), completions(0, 0b1_0001_0010, targets[0]));
-            let fitting = usize::from(u16::MAX - 1) / each as usize;
+    for kernel in Kernel::available() {
+        let mut sweeper = Sweeper::new(toolkit(kernel), 16 << 20).unwrap();
+        let (rows, targets) = (RowPlan::new(LATTICE, 0, vec![0b1_0001_0010], 0), [0b1_0100_0001]);
+        let (route, each) =
+            (Route::new(&rows, &LINES, &targets), completions(0, 0b1_0001_0010, targets[0]));
+        let fitting = usize::from(u16::MAX - 1) / each as usize;
 
-            sweeper.sweep(&route, &vec![0; 3 * fitting], &GO_ON).unwrap();
-            assert_eq!(u64::from(sweeper.counts()[0]), 3 * fitting as u64 * each);
-            let pool = |len: usize| [vec![], vec![0; len]];
-            let outcome = sweeper.sweep_pool(&route, &pool(fitting + 1), &GO_ON);
-            assert_eq!(outcome.unwrap_err(), Unfinished::Overfull);
-            sweeper.sweep_pool(&route, &pool(2000), &GO_ON).unwrap();
-            assert_eq!(u64::from(sweeper.counts_of_lane(1)[0]), 2000 * each);
+        sweeper.sweep(&route, &vec![0; 3 * fitting], &GO_ON).unwrap();
+        assert_eq!(u64::from(sweeper.counts()[0]), 3 * fitting as u64 * each);
+        let pool = |len: usize| [vec![], vec![0; len]];
+        let outcome = sweeper.sweep_pool(&route, &pool(fitting + 1), &GO_ON);
+        assert_eq!(outcome.unwrap_err(), Unfinished::Overfull);
+        sweeper.sweep_pool(&route, &pool(2000), &GO_ON).unwrap();
+        assert_eq!(u64::from(sweeper.counts_of_lane(1)[0]), 2000 * each);
 
-            let mut cramped = Sweeper::new(sieve, 1 << 14).unwrap();
-            assert_eq!(
-                cramped.sweep(&route, &[0; 2000], &GO_ON).unwrap_err(),
-                Unfinished::Overfull
-            );
-            let stopped = cramped.sweep(&route, &[0], &AtomicBool::new(true));
-            assert_eq!(stopped.unwrap_err(), Unfinished::Stopped);
-        }
+        let mut cramped = Sweeper::new(toolkit(kernel), 1 << 14).unwrap();
+        assert_eq!(cramped.sweep(&route, &[0; 2000], &GO_ON).unwrap_err(), Unfinished::Overfull);
+        let stopped = cramped.sweep(&route, &[0], &AtomicBool::new(true));
+        assert_eq!(stopped.unwrap_err(), Unfinished::Stopped);
     }
-    on_every_sieve(Full);
 }

@@ -8,37 +8,7 @@ use super::super::table::Table;
 use super::*;
 use crate::engine::split::class::Ranking;
 use crate::error::Error;
-use crate::simd::tests::Portable;
-use crate::simd::{Bits, LaneTotals, Totals};
-
-/// A processor that counts one too many.
-#[derive(Clone, Copy)]
-struct Faulty<S>(S);
-
-impl<S: Sieve> Sieve for Faulty<S> {
-    type Base = S::Base;
-    const BITS_A_BYTE: usize = S::BITS_A_BYTE;
-
-    fn base(self) -> S::Base {
-        self.0.base()
-    }
-    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
-        self.0.compile(body)
-    }
-    fn count_in_bytes(self, bits: Bits<S>) -> Bits<S> {
-        self.0.count_in_bytes(bits)
-    }
-    fn count_ones(self, bits: Bits<S>) -> Bits<S> {
-        self.0.count_ones(bits)
-    }
-    fn totals(self, counts: [Bits<S>; 4]) -> Totals {
-        self.0.totals(counts).map(|total| total + 1)
-    }
-    fn add_by_lane(self, counts: [Bits<S>; 4], keep: &[u64; 4], sums: &mut LaneTotals) {
-        self.0.add_by_lane(counts, keep, sums);
-        sums.as_flattened_mut().iter_mut().for_each(|sum| *sum += 1);
-    }
-}
+use crate::kernel::sweep::tests::faulty_toolkit;
 
 fn is_failed_check<T>(outcome: Result<T, Halt>) -> bool {
     matches!(outcome, Err(Halt::Failed(Error::CheckFailed(text))) if text.contains("spot check"))
@@ -52,7 +22,7 @@ fn a_faulty_kernel_fails_each_unit() {
         let cells = Cells::new(unit);
         // Several batches and blocks, of which only one is checked.
         let room = Room { queue_bytes: 1 << 20, table_cells: 2000, rows: 8 };
-        assert!(is_failed_check(Subtotal(&cells, room).with(Faulty(Portable))));
+        assert!(is_failed_check(subtotal_by(faulty_toolkit(), &cells, room)));
     }
 }
 
@@ -64,7 +34,7 @@ fn the_spot_check_sees_a_wrong_count_of_either_colour_and_moves_with_the_pick() 
     let batch = Batch::new(&cells, &cells.rows, room);
     let block = Block::new(&batch, &batch.blocks[0]);
     let UnitCounter { seeds: mut counter, mut table, .. } =
-        UnitCounter::new(Portable, room).unwrap();
+        UnitCounter::new(toolkit(Kernel::Portable), room).unwrap();
     block.shape(&mut table).unwrap();
     for (slab, seeds) in batch.slabs.chunks(1).enumerate() {
         block.store(&mut counter, seeds, (&mut table, slab), &stop).unwrap();

@@ -5,7 +5,9 @@ mod units;
 use super::cells::Cells;
 use super::memory::Room;
 use super::sum::UnitCounter;
-use crate::simd::{Backend, Kernel, Sieve, WithSieve};
+use crate::kernel::sweep::Toolkit;
+use crate::kernel::sweep::tests::toolkit;
+use crate::simd::{Backend, Kernel};
 use crate::work::{Halt, Stop};
 use fastrand::Rng;
 
@@ -16,16 +18,10 @@ fn backend() -> Backend {
 }
 
 /// The subtotal of some cells, by the sweep.
-struct Subtotal<'a>(&'a Cells, Room);
-
-impl WithSieve for Subtotal<'_> {
-    type Output = Result<u128, Halt>;
-
-    fn with<S: Sieve>(self, sieve: S) -> Self::Output {
-        UnitCounter::new(sieve, self.1)?.count(self.0, Rng::with_seed(1), &Stop::default())
-    }
+fn subtotal_by(toolkit: Toolkit, cells: &Cells, room: Room) -> Result<u128, Halt> {
+    UnitCounter::new(toolkit, room)?.count(cells, Rng::with_seed(1), &Stop::default())
 }
 
 fn subtotal(cells: &Cells, room: Room) -> u128 {
-    backend().dispatch_sieve(Subtotal(cells, room)).unwrap()
+    subtotal_by(toolkit(Kernel::Auto), cells, room).unwrap()
 }

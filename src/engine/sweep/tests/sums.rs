@@ -90,9 +90,9 @@ fn cells_match_a_plain_backtracker_at_every_size() {
                 }
             }
             for kernel in Kernel::available() {
-                let task = Subtotal(&cells, Room::new(n, memory::least_memory(n)));
+                let room = Room::new(n, memory::least_memory(n));
                 assert_eq!(
-                    Backend::new(kernel).unwrap().dispatch_sieve(task).unwrap(),
+                    subtotal_by(toolkit(kernel), &cells, room).unwrap(),
                     expected,
                     "n = {n}"
                 );

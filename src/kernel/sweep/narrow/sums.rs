@@ -1,7 +1,7 @@
 //! Where the counts of a group of slots are added up: for one seed, or for a pool.
 
-use super::stems::Group;
-use crate::simd::{Bits, LaneTotals, Sieve, Totals};
+use crate::kernel::sweep::stems::Group;
+use crate::simd::{LaneTotals, Sieve, Totals};
 use bytemuck::Pod;
 
 pub(super) trait Sums: Pod {
@@ -10,10 +10,8 @@ pub(super) trait Sums: Pod {
     /// The most chunks that are counted before one [`Self::add`]: 3 or 4.
     const ROUND: usize;
 
-    fn count<S: Sieve>(sieve: S, bits: Bits<S>) -> Bits<S>;
-
     /// Adds the counts of the slots that do not clash with two columns `gap` apart.
-    fn add<S: Sieve>(&mut self, sieve: S, counts: [Bits<S>; 4], group: &Group, gap: usize);
+    fn add<S: Sieve>(&mut self, sieve: S, counts: [S::Vector; 4], group: &Group, gap: usize);
 }
 
 impl Sums for Totals {
@@ -21,12 +19,7 @@ impl Sums for Totals {
     const ROUND: usize = 4;
 
     #[inline(always)]
-    fn count<S: Sieve>(sieve: S, bits: Bits<S>) -> Bits<S> {
-        sieve.count_ones(bits)
-    }
-
-    #[inline(always)]
-    fn add<S: Sieve>(&mut self, sieve: S, counts: [Bits<S>; 4], group: &Group, gap: usize) {
+    fn add<S: Sieve>(&mut self, sieve: S, counts: [S::Vector; 4], group: &Group, gap: usize) {
         let (totals, safe) = (sieve.totals(counts), group.safe[gap]);
         *self = std::array::from_fn(|slot| self[slot] + (totals[slot] & safe[slot]));
     }
@@ -38,12 +31,7 @@ impl Sums for LaneTotals {
     const ROUND: usize = 3;
 
     #[inline(always)]
-    fn count<S: Sieve>(sieve: S, bits: Bits<S>) -> Bits<S> {
-        sieve.count_in_bytes(bits)
-    }
-
-    #[inline(always)]
-    fn add<S: Sieve>(&mut self, sieve: S, counts: [Bits<S>; 4], group: &Group, gap: usize) {
+    fn add<S: Sieve>(&mut self, sieve: S, counts: [S::Vector; 4], group: &Group, gap: usize) {
         sieve.add_by_lane(counts, &group.safe_words[gap], self);
     }
 }

@@ -9,11 +9,11 @@
 //! survivors                       0 0 0 0 1 0 0 1 ...
 //! ```
 
-use super::lattice::{Lattice, MAX_LINES, bits};
-use super::list::List;
-use super::lookahead::Lookahead;
-use super::queue::{AHEAD, Overfull, Queue, Queues};
-use super::stems::Stem;
+use crate::kernel::sweep::lattice::{Lattice, MAX_LINES, bits};
+use crate::kernel::sweep::list::List;
+use crate::kernel::sweep::lookahead::Lookahead;
+use crate::kernel::sweep::queue::{AHEAD, Overfull, Queue, Queues};
+use crate::kernel::sweep::tools::NextSquares;
 use crate::simd::{BitPlane, Sieve, prefetch_address, unroll};
 
 /// Batches that are sifted for every column before the next are read. They fit a first-level cache.
@@ -42,29 +42,27 @@ impl Sifter {
         Sifter { planes: Vec::new(), survivors: Default::default() }
     }
 
-    /// Makes a run in the queue of each of `columns`, for each child of the list's stem.
-    #[inline(always)]
     pub(super) fn sift<S: Sieve>(
         &mut self,
         sieve: S,
         list: &mut List,
-        (lattice, children, columns): (Lattice, &[Stem], u16),
+        NextSquares { lattice, children, columns }: NextSquares,
         queues: &mut Queues,
         ahead: &mut Lookahead,
     ) -> Result<(), Overfull> {
-        sieve.compile(
+        sieve.run(
             #[inline(always)]
             || self.split(sieve, list),
         );
         for child in children {
             for (span, planes) in self.planes[..list.len().div_ceil(64)].chunks(SPAN).enumerate() {
                 let survivors = &mut self.survivors;
-                sieve.compile(
+                sieve.run(
                     #[inline(always)]
                     || find(sieve, planes, (lattice, child.row, columns), survivors),
                 );
                 let placements = list.words_from(span * SPAN * 64);
-                sieve.compile(
+                sieve.run(
                     #[inline(always)]
                     || {
                         for column in bits(columns) {
@@ -81,7 +79,7 @@ impl Sifter {
                 )?;
             }
             for column in bits(columns) {
-                queues[column].end_run();
+                queues[column].end_run()?;
             }
         }
         Ok(())
@@ -89,12 +87,12 @@ impl Sifter {
 
     #[inline(always)]
     fn split<S: Sieve>(&mut self, sieve: S, list: &mut List) {
-        let batches = list.padded(64).as_chunks::<2>().0;
+        let batches = list.batches();
         if self.planes.len() < batches.len() {
             self.planes.resize(batches.len(), Planes([[0; _]; _]));
         }
         for (planes, halves) in self.planes.iter_mut().zip(batches) {
-            for (half, placements) in halves.iter().enumerate() {
+            for (half, placements) in halves.as_chunks().0.iter().enumerate() {
                 let vectors = sieve.byte_planes(placements);
                 unroll!(k in [0, 1, 2, 3, 4, 5, 6, 7] {
                     planes.0[k][32 * half..][..32].copy_from_slice(bytemuck::bytes_of(&vectors[k]));

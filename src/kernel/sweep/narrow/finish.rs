@@ -1,41 +1,21 @@
-//! Finishing: counting the ways to add the last two queens to the placements of a list.
-//!
-//! The list is transposed, so that a vector tells which of a *chunk* of placements leave a square
-//! free. Rows `a`, `b` and columns `c`, `d` can then be filled in
-//!
-//! ```text
-//! popcount(free[a][c] & free[b][d]) + popcount(free[a][d] & free[b][c])
-//! ```
-//!
-//! ways, or in none if the rows are as far apart as the columns. That costs six operations for
-//! each chunk and cell, where sifting would touch every placement.
+//! Finishing with a vector for each square. The list is transposed, so that the vector tells which
+//! of a *chunk* of placements leave that square free.
 
-use super::lattice::{Lattice, MAX_LINES, bits};
-use super::lookahead::Lookahead;
-use super::schedule::Ending;
-use super::stems::{Group, Stem};
 use super::sums::Sums;
-use crate::simd::{Bits, CACHE_LINE, Sieve, Simd, prefetch_address, unroll};
+use crate::kernel::sweep::lattice::{MAX_LINES, bits};
+use crate::kernel::sweep::lookahead::Lookahead;
+use crate::kernel::sweep::tools::Choices;
+use crate::simd::{CACHE_LINE, Sieve, Simd, prefetch_address, unroll};
 
 /// The most chunks that are counted together. Their squares fit a first-level cache.
 const ROUND: usize = 4;
 
 /// For each diagonal, the placements of a chunk that leave it free.
-type Diagonals<S> = [Bits<S>; 64];
+type Diagonals<S> = [<S as Simd>::Vector; 64];
 
 /// The same for squares: `free[column][row][chunk]`, by places among the columns and rows that are left.
 /// The spare row keeps the columns from falling into the same sets of the cache.
-type Squares<S, const CHUNKS: usize> = [[[Bits<S>; CHUNKS]; MAX_LINES + 1]; MAX_LINES];
-
-/// What is left to choose for the placements of a list.
-#[derive(Clone, Copy)]
-pub(super) struct Choices<'a> {
-    pub lattice: Lattice,
-    pub stem: &'a Stem,
-    pub groups: &'a [Group],
-    pub columns: u16,
-    pub endings: &'a [Ending],
-}
+type Squares<S, const CHUNKS: usize> = [[[<S as Simd>::Vector; CHUNKS]; MAX_LINES + 1]; MAX_LINES];
 
 pub(super) struct Finisher<S: Sieve> {
     diagonals: Box<[Diagonals<S>; ROUND]>,
@@ -49,8 +29,7 @@ impl<S: Sieve> Finisher<S> {
         Finisher { diagonals: bytemuck::zeroed_box(), free: bytemuck::zeroed_box() }
     }
 
-    /// Adds to `sums[target][group]`, for each ending and each group of the stem. `placements` is
-    /// padded to whole chunks.
+    /// `placements` is padded to whole chunks.
     #[inline(always)]
     pub(super) fn finish<T: Sums>(
         &mut self,
@@ -83,7 +62,7 @@ impl<S: Sieve> Finisher<S> {
         }
         let free = bytemuck::bytes_of_mut(&mut *self.free);
         let free = bytemuck::from_bytes_mut(&mut free[..size_of::<Squares<S, CHUNKS>>()]);
-        sieve.compile(
+        sieve.run(
             #[inline(always)]
             || find_free_squares::<S, CHUNKS>(sieve, &self.diagonals, choices, free),
         );
@@ -104,12 +83,12 @@ impl<S: Sieve> Finisher<S> {
         for group in choices.stem.groups.clone() {
             let [first, second] = choices.groups[group].hubs;
             if first == second {
-                sieve.compile(
+                sieve.run(
                     #[inline(always)]
                     || count::<S, T, CHUNKS, 1>(sieve, free, choices, group, sums, ahead),
                 );
             } else {
-                sieve.compile(
+                sieve.run(
                     #[inline(always)]
                     || count::<S, T, CHUNKS, 2>(sieve, free, choices, group, sums, ahead),
                 );
@@ -120,7 +99,7 @@ impl<S: Sieve> Finisher<S> {
 
 /// Fills in the diagonals of one chunk. Its placements keep their places among the bytes of a vector.
 fn transpose<S: Sieve>(sieve: S, placements: &[[u64; 32]], diagonals: &mut Diagonals<S>) {
-    sieve.compile(
+    sieve.run(
         #[inline(always)]
         || transpose_bits(sieve, placements, diagonals),
     );
@@ -128,7 +107,7 @@ fn transpose<S: Sieve>(sieve: S, placements: &[[u64; 32]], diagonals: &mut Diago
 
 #[inline(always)]
 fn transpose_bits<S: Sieve>(sieve: S, placements: &[[u64; 32]], diagonals: &mut Diagonals<S>) {
-    let (simd, bytes) = (sieve.base(), diagonals.as_chunks_mut::<8>().0);
+    let bytes = diagonals.as_chunks_mut::<8>().0;
     for (group, placements) in placements[..S::BITS_A_BYTE].iter().enumerate() {
         let planes = sieve.byte_planes(placements);
         unroll!(k in [0, 1, 2, 3, 4, 5, 6, 7] {
@@ -137,23 +116,23 @@ fn transpose_bits<S: Sieve>(sieve: S, placements: &[[u64; 32]], diagonals: &mut 
     }
     for byte in bytes {
         let mut v = *byte;
-        let swap = |v: &mut [Bits<S>; 8], i: usize, by: usize, mask: u64| {
-            [v[i], v[i + by]] = simd.swap_bits([v[i], v[i + by]], by as u32, mask);
+        let swap = |v: &mut [S::Vector; 8], i: usize, by: usize, mask: u64| {
+            [v[i], v[i + by]] = sieve.swap_bits([v[i], v[i + by]], by as u32, mask);
         };
         let (ones, twos, nibbles) = (u64::MAX / 3, u64::MAX / 5, u64::MAX / 17);
         unroll!(i in [0, 2] { swap(&mut v, i, 1, ones) });
         unroll!(i in [0, 1] { swap(&mut v, i, 2, twos) });
         if S::BITS_A_BYTE == 4 {
             unroll!(i in [0, 1, 2, 3] {
-                byte[i] = simd.not_and(v[i], simd.splat(nibbles));
-                byte[i + 4] = simd.not_and(simd.shift_right(v[i], 4), simd.splat(nibbles));
+                byte[i] = sieve.not_and(v[i], sieve.splat(nibbles));
+                byte[i + 4] = sieve.not_and(sieve.shift_right(v[i], 4), sieve.splat(nibbles));
             });
         } else {
             unroll!(i in [4, 6] { swap(&mut v, i, 1, ones) });
             unroll!(i in [4, 5] { swap(&mut v, i, 2, twos) });
             unroll!(i in [0, 1, 2, 3] { swap(&mut v, i, 4, nibbles) });
             unroll!(i in [0, 1, 2, 3, 4, 5, 6, 7] {
-                byte[i] = simd.xor(v[i], simd.splat(u64::MAX));
+                byte[i] = sieve.xor(v[i], sieve.splat(u64::MAX));
             });
         }
     }
@@ -170,8 +149,7 @@ fn find_free_squares<S: Sieve, const CHUNKS: usize>(
         for (free, column) in free.iter_mut().zip(bits(columns)) {
             let [falling, rising] = lattice.diagonals(row, column);
             for chunk in 0..CHUNKS {
-                free[place][chunk] =
-                    sieve.base().and(diagonals[chunk][falling], diagonals[chunk][rising]);
+                free[place][chunk] = sieve.and(diagonals[chunk][falling], diagonals[chunk][rising]);
             }
         }
     }
@@ -186,25 +164,25 @@ fn count<S: Sieve, T: Sums, const CHUNKS: usize, const HUBS: usize>(
     sums: &mut [T],
     ahead: &mut Lookahead,
 ) {
-    let (simd, sums, group) = (sieve.base(), &mut sums[group..], &groups[group]);
+    let (sums, group) = (&mut sums[group..], &groups[group]);
     let place = |place: u8| usize::from(place) % MAX_LINES;
     let (hubs, spokes) = (group.hubs.map(place), group.spokes.map(place));
     let mut errands = ahead.take(endings.len());
     for ending in endings {
         errands.fetch();
         let [c, d] = ending.places.map(|column| &free[place(column)]);
-        let mut counts = [simd.zero(); 4];
+        let mut counts = [sieve.zero(); 4];
         for chunk in 0..CHUNKS {
             unroll!(slot in [0, 1, 2, 3] {
                 let (a, b) = (hubs[slot / 2 % HUBS], spokes[slot]);
-                let straight = T::count(sieve, simd.and(c[a][chunk], d[b][chunk]));
-                let crossed = T::count(sieve, simd.and(d[a][chunk], c[b][chunk]));
-                counts[slot] = simd.add(counts[slot], simd.add(straight, crossed));
+                let straight = sieve.count_in_bytes(sieve.and(c[a][chunk], d[b][chunk]));
+                let crossed = sieve.count_in_bytes(sieve.and(d[a][chunk], c[b][chunk]));
+                counts[slot] = sieve.add(counts[slot], sieve.add(straight, crossed));
             });
         }
-        let sum = &mut sums[usize::from(ending.target) * groups.len()];
+        let sum = &mut sums[ending.sums as usize];
         // The next stems add to the next line.
         prefetch_address(std::ptr::from_ref(sum).cast::<u8>().wrapping_add(CACHE_LINE));
-        sum.add(sieve, counts, group, place(ending.gap));
+        sum.add(sieve, counts, group, ending.gap as usize % MAX_LINES);
     }
 }
