@@ -1,4 +1,4 @@
-//! The inner loops of the parity split, each written once for every instruction set.
+//! The inner loops of the parity split.
 
 pub(crate) mod pairs;
 pub(crate) mod sweep;
