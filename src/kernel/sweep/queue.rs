@@ -17,6 +17,8 @@ use std::io;
 
 /// Runs are written and read in steps of up to this many words, and so may be overrun by as much.
 pub(super) const STEP: usize = 16;
+/// The free words that a writer may ask for, whatever it then writes: a batch and a step.
+pub(super) const SLACK: usize = 64 + STEP;
 /// How many words ahead of its use a queue is fetched.
 pub(super) const AHEAD: usize = 96;
 
@@ -107,10 +109,11 @@ impl Arena {
     /// An empty queue for each column, given its rank in the order of visits.
     pub(super) fn queues(&mut self, ranks: &[usize]) -> Queues<'_> {
         let share = |rank: usize| Self::SHRINK.powi((ranks.len() - rank) as i32) + 0.005;
-        let scale = self.0.len() as f64 / ranks.iter().map(|&rank| share(rank)).sum::<f64>();
+        let shared = self.0.len().saturating_sub(SLACK * ranks.len());
+        let scale = shared as f64 / ranks.iter().map(|&rank| share(rank)).sum::<f64>();
         let mut rest = &mut *self.0;
         std::array::from_fn(|column| {
-            let len = ranks.get(column).map_or(0, |&rank| (share(rank) * scale) as usize);
+            let len = ranks.get(column).map_or(0, |&rank| SLACK + (share(rank) * scale) as usize);
             let words = rest.split_off_mut(..len.min(rest.len())).unwrap_or_default();
             Queue { words, read: 0, run_start: 0, run_len: 0, peak: 0 }
         })

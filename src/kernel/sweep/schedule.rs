@@ -13,6 +13,7 @@ pub(super) struct Ending {
     /// Their places among the visit's `next` columns.
     pub places: [u8; 2],
     /// The same in words, if each column has eight.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "for the wide tools"))]
     pub words: [u8; 2],
     /// How far apart they are.
     pub gap: u32,

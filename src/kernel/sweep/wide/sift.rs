@@ -11,7 +11,7 @@
 //! ```
 
 use crate::kernel::sweep::lattice::bits;
-use crate::kernel::sweep::queue::{AHEAD, Overfull, Queues, STEP};
+use crate::kernel::sweep::queue::{AHEAD, Overfull, Queues, SLACK, STEP};
 use crate::kernel::sweep::tools::NextSquares;
 use crate::simd::{BytePlanes, Icelake, prefetch_address};
 
@@ -61,7 +61,7 @@ fn send(
     room.get(..STEP)?;
     for planes in list {
         let survivors = simd.both_clear(planes, diagonals);
-        let room = room.get_mut(sent as usize..sent as usize + 64 + STEP)?.first_chunk_mut()?;
+        let room = room.get_mut(sent as usize..sent as usize + SLACK)?.first_chunk_mut()?;
         prefetch_address(room.as_ptr().wrapping_add(AHEAD).cast());
         prefetch_address(room.as_ptr().wrapping_add(AHEAD + 8).cast());
         simd.pick(planes, survivors, room);
