@@ -27,6 +27,13 @@ impl<'a> Upcoming<'a> {
     }
 }
 
+/// The 16 words from `words` on.
+#[inline(always)]
+pub(crate) fn prefetch_two_lines(words: *const u64) {
+    prefetch_address(words.cast());
+    prefetch_address(words.cast::<u8>().wrapping_add(CACHE_LINE));
+}
+
 #[inline(always)]
 pub(crate) fn prefetch_address(address: *const u8) {
     #[cfg(target_arch = "x86_64")]

@@ -3,7 +3,7 @@
 //! A list is gathered in one burst, too fast for memory to follow. So gathering only notes what
 //! lies ahead in the queues, and the loops that come after it fetch that a little at a time.
 
-use crate::simd::{CACHE_LINE, prefetch_address};
+use crate::simd::prefetch_two_lines;
 
 const CAPACITY: usize = 256;
 
@@ -64,8 +64,7 @@ impl Errands<'_> {
     #[inline(always)]
     pub(super) fn fetch(&mut self) {
         if let Some(&address) = self.0.next() {
-            prefetch_address(std::ptr::without_provenance(address));
-            prefetch_address(std::ptr::without_provenance(address + CACHE_LINE));
+            prefetch_two_lines(std::ptr::without_provenance(address));
         }
     }
 }

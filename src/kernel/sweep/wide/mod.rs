@@ -11,7 +11,7 @@ use super::lookahead::Lookahead;
 use super::pool::Dealer;
 use super::queue::{Overfull, Queues};
 use super::tools::{Choices, NextSquares, Tools};
-use crate::simd::{Icelake, prefetch_address};
+use crate::simd::{Icelake, prefetch_two_lines};
 use finish::Finisher;
 use sift::Sifter;
 use sums::Sums;
@@ -38,13 +38,9 @@ impl<T: Sums> Tools<T> for Wide {
         _: &mut Lookahead,
     ) -> Result<(), Overfull> {
         let simd = self.simd.base();
-        let fetch = |words: *const u64| {
-            prefetch_address(words.cast());
-            prefetch_address(words.wrapping_add(8).cast());
-        };
         self.simd.compile(
             #[inline(always)]
-            move || list.gather(simd, squares, queues, fetch),
+            move || list.gather(simd, squares, queues, prefetch_two_lines),
         )
     }
 

@@ -13,7 +13,7 @@
 use crate::kernel::sweep::lattice::bits;
 use crate::kernel::sweep::queue::{AHEAD, Overfull, Queues, SLACK, STEP};
 use crate::kernel::sweep::tools::NextSquares;
-use crate::simd::{BytePlanes, Icelake, prefetch_address};
+use crate::simd::{BytePlanes, Icelake, prefetch_two_lines};
 
 #[derive(Default)]
 pub(super) struct Sifter {
@@ -62,8 +62,7 @@ fn send(
     for planes in list {
         let survivors = simd.both_clear(planes, diagonals);
         let room = room.get_mut(sent as usize..sent as usize + SLACK)?.first_chunk_mut()?;
-        prefetch_address(room.as_ptr().wrapping_add(AHEAD).cast());
-        prefetch_address(room.as_ptr().wrapping_add(AHEAD + 8).cast());
+        prefetch_two_lines(room.as_ptr().wrapping_add(AHEAD));
         simd.pick(planes, survivors, room);
         sent += survivors.count_ones();
     }
