@@ -23,8 +23,8 @@ mod vector;
 pub use backend::Kernel;
 pub(crate) use backend::{Backend, WithSieve, WithSimd};
 #[cfg(target_arch = "x86_64")]
-pub(crate) use icelake::{BytePlanes, Icelake, WideVector};
+pub(crate) use icelake::{Icelake, WideVector};
 pub(crate) use pages::Pages;
 pub(crate) use prefetch::{CACHE_LINE, Upcoming, prefetch_address, prefetch_two_lines};
 pub(crate) use sieve::{BitPlane, LaneTotals, Sieve, Totals};
-pub(crate) use vector::{Simd, unroll, words};
+pub(crate) use vector::{Aligned, Simd, unroll, words};

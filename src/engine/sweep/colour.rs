@@ -63,16 +63,8 @@ impl Colour {
         let rows = Lines::new(self.n, row_parity);
         let columns = Lines::new(self.n, row_parity ^ self.seed_parity);
         let (row, column) = (rows.position(0), columns.position(0));
-        let corner = [
-            (row + rows.extent()).saturating_sub(column + 1) / 2,
-            rows.extent() + (row + column) / 2,
-        ];
-        Lattice {
-            corner,
-            diagonals: 2 * rows.extent(),
-            rows: rows.width(),
-            columns: columns.width(),
-        }
+        let corner = [(row + rows.extent()).saturating_sub(column + 1) / 2, (row + column) / 2];
+        Lattice { corner, diagonals: rows.extent(), rows: rows.width(), columns: columns.width() }
     }
 
     /// Visits the placements of the seed on `columns`, until `visit` fails.

@@ -3,8 +3,8 @@
 //! A *placement* is the set of diagonals that its queens take, as one word:
 //!
 //! ```text
-//! bit   63 .. 61          2d-1 ........ d   d-1 ........... 0
-//!       lane, in a pool   rising diagonals  falling diagonals
+//! bit   63 .. 61          63 ........... 32   31 ............ 0
+//!       lane, in a pool   rising diagonals    falling diagonals
 //! ```
 
 /// The most rows or columns of a lattice.
@@ -13,14 +13,16 @@ pub(super) const MAX_LINES: usize = 16;
 pub(crate) const LANES: usize = 8;
 /// Where a placement has its lane.
 pub(super) const LANE_SHIFT: usize = 61;
+/// A placement that leaves no square free, to pad a list with.
+pub(super) const FILLER: u64 = u64::MAX;
 
 /// A step down adds one to the numbers of both diagonals. A step right adds one to the rising
 /// diagonal's, and takes one from the falling diagonal's.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lattice {
-    /// The bits of the falling and the rising diagonal of the top left square.
+    /// The numbers of the falling and the rising diagonal of the top left square.
     pub corner: [usize; 2],
-    /// The bits that any placement takes, of this lattice or of the seeds.
+    /// How many there are in each direction, of this lattice and of the seeds.
     pub diagonals: usize,
     pub rows: usize,
     pub columns: usize,
@@ -30,7 +32,7 @@ impl Lattice {
     /// The bits of a square's two diagonals.
     #[inline(always)]
     pub(super) fn diagonals(self, row: usize, column: usize) -> [usize; 2] {
-        [(self.corner[0] + row - column) % 64, (self.corner[1] + row + column) % 64]
+        [(self.corner[0] + row - column) % 32, 32 + (self.corner[1] + row + column) % 32]
     }
 
     /// The placement of one queen.

@@ -5,7 +5,7 @@
 //! ```
 //!
 //! Rows are added one at a time, along a tree of `stems` that `cover` chooses by `cost`. Each stem
-//! has a `list` of placements for each set of columns. The `sweeper` visits those sets by a
+//! has a list of placements for each set of columns. The `sweeper` visits those sets by a
 //! `schedule`. It sifts a list into the `queue`s of the lists with one queen more, until two queens
 //! are missing, and those it only counts. So no pair that clashes is ever made, and the cost goes
 //! with the number of placements that lack two queens. Seeds with short lists go through together,
@@ -14,8 +14,6 @@
 mod cost;
 mod cover;
 mod lattice;
-mod list;
-mod lookahead;
 mod narrow;
 mod pool;
 mod queue;

@@ -9,9 +9,9 @@
 //! dealt   a0 b0 c0 .  .  .  .  h0 | a1 .  c1 .  .  .  .  .  | a2 ...      . is filler
 //! ```
 
-use super::lattice::{LANE_SHIFT, LANES};
-use super::list::{Aligned, FILLER, List};
+use super::lattice::{FILLER, LANE_SHIFT, LANES};
 use super::queue::Overfull;
+use crate::simd::Aligned;
 
 /// The most placements of a dealt list, filler included.
 const CAPACITY: usize = 1 << 16;
@@ -29,13 +29,17 @@ impl Dealer {
 
     /// The list dealt into lanes, and padded to a multiple of `grain`.
     #[inline(always)]
-    pub(super) fn deal(&mut self, list: &List, grain: usize) -> Result<&[u64], Overfull> {
+    pub(super) fn deal(
+        &mut self,
+        mut list: impl ExactSizeIterator<Item = u64>,
+        grain: usize,
+    ) -> Result<&[u64], Overfull> {
         self.words.0[..self.used].fill(FILLER);
         let mut next: [usize; LANES] = std::array::from_fn(|lane| lane);
         // A byte for each lane, in one register: counts in memory would wait for each other.
-        for placements in list.words_from(0)[..list.len()].chunks(u8::MAX.into()) {
+        while list.len() > 0 {
             let mut dealt = 0u64;
-            for &placement in placements {
+            for placement in list.by_ref().take(u8::MAX.into()) {
                 let lane = (placement >> LANE_SHIFT) as usize;
                 let earlier = usize::from((dealt >> (8 * lane)) as u8);
                 self.words.0[(next[lane] + LANES * earlier) % CAPACITY] = placement;

@@ -15,11 +15,11 @@ use super::lattice::MAX_LINES;
 use crate::simd::Pages;
 use std::io;
 
-/// Runs are written and read in steps of up to this many words, and so may be overrun by as much.
+/// Runs are written and read in steps of up to this many placements, and so may be overrun by as much.
 pub(super) const STEP: usize = 16;
-/// The free words that a writer may ask for, whatever it then writes: a batch and a step.
+/// The room that a writer may ask for, whatever it then writes: a batch and a step.
 pub(super) const SLACK: usize = 64 + STEP;
-/// How many words ahead of its use a queue is fetched.
+/// How many placements ahead of its use a queue is fetched.
 pub(super) const AHEAD: usize = 96;
 
 /// A queue for each column.
@@ -52,18 +52,8 @@ impl Queue<'_> {
     #[inline(always)]
     pub(super) fn end_run(&mut self) -> Result<(), Overfull> {
         let len = std::mem::take(&mut self.run_len);
-        self.make_run(|room| (len + STEP <= room.len()).then_some(len))
-    }
-
-    /// Makes a whole run. `write` returns its length, if it fits with a step to spare.
-    #[inline(always)]
-    pub(super) fn make_run(
-        &mut self,
-        write: impl FnOnce(&mut [u64]) -> Option<usize>,
-    ) -> Result<(), Overfull> {
-        let (length, room) = self.words[self.run_start..].split_first_mut().ok_or(Overfull)?;
-        let len = write(room).ok_or(Overfull)?;
-        *length = len as u64;
+        let run = self.words.get_mut(self.run_start..self.run_start + 1 + len + STEP);
+        run.ok_or(Overfull)?[0] = len as u64;
         self.run_start += 1 + len;
         Ok(())
     }
@@ -87,6 +77,34 @@ impl Queue<'_> {
     /// The largest share of its room that it has used.
     pub(super) fn fullness(&self) -> f64 {
         self.peak as f64 / self.words.len().max(1) as f64
+    }
+}
+
+/// For runs with the halves of their placements apart: the queue's memory is then two rows of half
+/// words, and the first has the lengths.
+#[cfg(target_arch = "x86_64")]
+impl Queue<'_> {
+    /// Makes a whole run. `write` returns its length, if it fits with a step to spare.
+    #[inline(always)]
+    pub(super) fn make_split_run(
+        &mut self,
+        write: impl FnOnce([&mut [u32]; 2]) -> Option<usize>,
+    ) -> Result<(), Overfull> {
+        let (room, start) = (self.words.len(), self.run_start + 1);
+        let (low, high) = bytemuck::cast_slice_mut(self.words).split_at_mut(room);
+        let len = write([low.get_mut(start..).ok_or(Overfull)?, &mut high[start..]]);
+        let len = len.ok_or(Overfull)?;
+        low[start - 1] = len as u32;
+        self.run_start = start + len;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn take_split_run(&mut self) -> (u32, [&[u32]; 2]) {
+        let (low, high) = bytemuck::cast_slice::<_, u32>(self.words).split_at(self.words.len());
+        let (len, start) = (low[self.read], self.read + 1);
+        self.read = start + len as usize;
+        (len, [&low[start..], &high[start..]])
     }
 }
 

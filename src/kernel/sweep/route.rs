@@ -87,7 +87,7 @@ impl<'a> Route<'a> {
 
     /// Whether placements have bits to spare for a lane, and lists to share.
     pub(crate) fn can_pool(&self) -> bool {
-        self.rows.lattice.diagonals <= LANE_SHIFT && matches!(self.steps, Steps::Sweep(_))
+        32 + self.rows.lattice.diagonals <= LANE_SHIFT && matches!(self.steps, Steps::Sweep(_))
     }
 
     /// How many counts a sweep gives.

@@ -33,12 +33,14 @@ pub(super) struct Group {
     /// The common rows, and each slot's other row, by their places among the stem's `last_rows`.
     pub hubs: [u8; 2],
     pub spokes: [u8; SLOTS],
-    /// The same as rows: each slot's common one, and each slot's other.
-    pub rows: [[u64; SLOTS]; 2],
+    /// The same as rows, for each slot.
+    pub rows: [[u32; 2]; SLOTS],
     /// By the gap between two columns: all ones in the slots whose rows are not that far apart.
     pub safe: [Totals; MAX_LINES],
     /// The same in words, for a pool.
     pub safe_words: [[u64; SLOTS]; MAX_LINES],
+    /// The same with a byte for each gap, and a bit for each slot.
+    pub safe_bits: u128,
 }
 
 /// A row set's two last rows.
@@ -92,10 +94,11 @@ impl Stems {
                 group.hubs[half..].fill(place_in(last_rows, slots[0].hub));
                 for (index, slot) in (2 * half..).zip(*slots) {
                     group.spokes[index] = place_in(last_rows, slot.spoke);
-                    (group.rows[0][index], group.rows[1][index]) =
-                        (slot.hub as u64, slot.spoke as u64);
+                    group.rows[index] = [slot.hub as u32, slot.spoke as u32];
                     group.safe.iter_mut().for_each(|safe| safe[index] = u32::MAX);
-                    group.safe[slot.hub.abs_diff(slot.spoke)][index] = 0;
+                    let gap = slot.hub.abs_diff(slot.spoke);
+                    group.safe[gap][index] = 0;
+                    group.safe_bits |= ((u128::MAX / 255) ^ 1 << (8 * gap)) << index;
                     row_sets[index] = slot.row_set;
                 }
             }

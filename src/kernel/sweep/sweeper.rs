@@ -1,14 +1,11 @@
 //! One pass over the sets of columns, for a piece of a seed or for a pool.
 
 use super::lattice::{LANE_SHIFT, LANES, bits};
-use super::list::List;
-use super::lookahead::Lookahead;
-use super::queue::{Arena, Overfull, Queue, Queues};
+use super::queue::{Arena, Overfull, Queue};
 use super::route::{Route, RowPlan, Steps};
-use super::schedule::{Ending, Visit};
 use super::stems::SLOTS;
 use super::toolkit::Toolkit;
-use super::tools::{Choices, NextSquares, Tools};
+use super::tools::{Choices, Sums, Tools};
 use crate::simd::{LaneTotals, Totals};
 use bytemuck::Zeroable;
 use std::io;
@@ -39,27 +36,21 @@ pub(crate) struct Load {
 
 /// One thread's buffers.
 pub(crate) struct Sweeper {
-    toolkit: Toolkit,
-    arena: Arena,
     bench: Bench,
     sums: Vec<Totals>,
     pooled_sums: Vec<LaneTotals>,
 }
 
-/// Where one list at a time is worked on.
+/// Where the lists are worked on.
 struct Bench {
-    list: List,
-    ahead: Lookahead,
-    /// How many lists this sweep has finished, and their placements.
-    finished: (usize, usize),
+    tools: Box<dyn Tools>,
+    arena: Arena,
 }
 
 impl Sweeper {
     pub(crate) fn new(toolkit: Toolkit, queue_bytes: usize) -> io::Result<Self> {
         Ok(Sweeper {
-            toolkit,
-            arena: Arena::new(queue_bytes)?,
-            bench: Bench { list: List::new(), ahead: Lookahead::new(), finished: (0, 0) },
+            bench: Bench { tools: toolkit.0, arena: Arena::new(queue_bytes)? },
             sums: Vec::new(),
             pooled_sums: Vec::new(),
         })
@@ -67,7 +58,7 @@ impl Sweeper {
 
     /// Touches the queues' memory, as a long run soon has, so that a short one can be timed.
     pub(crate) fn warm_up(&mut self) {
-        self.arena.touch();
+        self.bench.arena.touch();
     }
 
     /// The counts of the latest [`sweep`](Self::sweep): for each target, one for each slot.
@@ -101,8 +92,7 @@ impl Sweeper {
                 self.sums.as_flattened_mut()[index] += fits.count() as u32;
             }
         }
-        self.bench.list.set(piece.iter().copied())?;
-        self.bench.pass(&mut *self.toolkit.single, route, &mut self.arena, &mut self.sums, stop)
+        self.bench.pass(route, &mut piece.iter().copied(), Sums::Single(&mut self.sums), stop)
     }
 
     /// The same for up to eight seeds, on a route that [can pool](Route::can_pool). Their counts
@@ -114,13 +104,11 @@ impl Sweeper {
         stop: &AtomicBool,
     ) -> Result<Load, Unfinished> {
         assert!(route.can_pool() && seeds.len() <= LANES);
-        let tools = &mut *self.toolkit.pooled;
         clear(&mut self.pooled_sums, route);
-        let lanes = (0u64..).zip(seeds);
-        self.bench.list.set(lanes.flat_map(|(lane, seed)| {
+        let mut pool = (0u64..).zip(seeds).flat_map(|(lane, seed)| {
             seed.iter().map(move |placement| placement | lane << LANE_SHIFT)
-        }))?;
-        let load = self.bench.pass(tools, route, &mut self.arena, &mut self.pooled_sums, stop)?;
+        });
+        let load = self.bench.pass(route, &mut pool, Sums::Pooled(&mut self.pooled_sums), stop)?;
         let saturated = self.pooled_sums.as_flattened().as_flattened().contains(&u16::MAX);
         if saturated { Err(Unfinished::Overfull) } else { Ok(load) }
     }
@@ -133,64 +121,42 @@ fn clear<T: Clone + Zeroable>(sums: &mut Vec<T>, route: &Route) {
 }
 
 impl Bench {
-    /// Sweeps the present list.
-    fn pass<T>(
+    /// For each set of columns, takes each stem's list, and sifts it or finishes it.
+    fn pass(
         &mut self,
-        tools: &mut dyn Tools<T>,
         route: &Route,
-        arena: &mut Arena,
-        sums: &mut [T],
+        seed: &mut dyn Iterator<Item = u64>,
+        mut sums: Sums,
         stop: &AtomicBool,
     ) -> Result<Load, Unfinished> {
         let Steps::Sweep(schedule) = &route.steps else { return Ok(Load::default()) };
-        let mut queues = arena.queues(&schedule.ranks[..route.rows.lattice.columns]);
-        self.finished = (0, 0);
+        let (&RowPlan { lattice, ref stems, .. }, tools) = (route.rows, &mut *self.tools);
+        let mut queues = self.arena.queues(&schedule.ranks[..lattice.columns]);
+        let (mut lists, mut placements) = (0usize, 0);
         for visit in &schedule.visits {
             if stop.load(Relaxed) {
                 return Err(Unfinished::Stopped);
             }
-            self.visit(
-                tools,
-                route.rows,
-                (visit, &schedule.endings[visit.endings.clone()]),
-                &mut queues,
-                sums,
-            )?;
+            let (taken, columns, groups) = (visit.taken, visit.next, &stems.groups);
+            let (endings, by_right) = (&schedule.endings[visit.endings.clone()], &visit.by_right);
+            for stem in &stems.levels[visit.depth] {
+                let choices = Choices { lattice, stem, taken, columns, groups, endings, by_right };
+                let len = match visit.depth {
+                    0 => tools.set(seed)?,
+                    _ => tools.gather(&choices, &mut queues)?,
+                };
+                if let Some(below) = stems.levels.get(visit.depth + 1) {
+                    tools.sift(&choices, &below[stem.children.clone()], &mut queues)?;
+                } else if len > 0 {
+                    (lists, placements) = (lists + 1, placements + len);
+                    tools.finish(&choices, &mut sums)?;
+                }
+            }
+            bits(taken).for_each(|column| queues[column].rewind_if_drained());
         }
-        let (lists, placements) = self.finished;
         Ok(Load {
             fullness: queues.iter().map(Queue::fullness).fold(0.0, f64::max),
             list_length: placements as f64 / lists.max(1) as f64,
         })
-    }
-
-    /// Takes each stem's list for one set of columns, and sifts it or finishes it.
-    fn visit<T>(
-        &mut self,
-        tools: &mut dyn Tools<T>,
-        &RowPlan { lattice, ref stems, .. }: &RowPlan,
-        (visit, endings): (&Visit, &[Ending]),
-        queues: &mut Queues,
-        sums: &mut [T],
-    ) -> Result<(), Overfull> {
-        let (Bench { list, ahead, finished }, columns) = (self, visit.next);
-        for stem in &stems.levels[visit.depth] {
-            // The list of the empty set is the seed.
-            if visit.depth > 0 {
-                tools.gather(list, (lattice, stem.row, visit.taken), queues, ahead)?;
-            }
-            if let Some(below) = stems.levels.get(visit.depth + 1) {
-                let children = &below[stem.children.clone()];
-                tools.sift(list, NextSquares { lattice, children, columns }, queues, ahead)?;
-            } else if list.len() > 0 {
-                *finished = (finished.0 + 1, finished.1 + list.len());
-                let choices = Choices { lattice, stem, groups: &stems.groups, columns, endings };
-                tools.finish(list, choices, sums, ahead)?;
-            }
-        }
-        for column in bits(visit.taken) {
-            queues[column].rewind_if_drained();
-        }
-        Ok(())
     }
 }

@@ -1,14 +1,13 @@
 use super::lattice::bits;
-use super::list::List;
-use super::lookahead::Lookahead;
 use super::queue::{Overfull, Queues};
-use super::tools::{Choices, NextSquares, Tools};
+use super::stems::Stem;
+use super::tools::{Choices, Sums, Tools};
 use super::*;
 use crate::simd::{Backend, Kernel};
 use fastrand::Rng;
 use std::sync::atomic::AtomicBool;
 
-const LATTICE: Lattice = Lattice { corner: [9, 28], diagonals: 56, rows: 9, columns: 10 };
+const LATTICE: Lattice = Lattice { corner: [20, 11], diagonals: 29, rows: 9, columns: 10 };
 /// The last line may lie at either edge, as a folded one does.
 const LINES: [u16; 9] = [2, 4, 8, 16, 32, 64, 128, 256, 513];
 static GO_ON: AtomicBool = AtomicBool::new(false);
@@ -19,41 +18,26 @@ pub(crate) fn toolkit(kernel: Kernel) -> Toolkit {
 
 /// A processor that counts everything twice.
 pub(crate) fn faulty_toolkit() -> Toolkit {
-    let Toolkit { single, pooled } = toolkit(Kernel::Auto);
-    Toolkit { single: Box::new(Faulty(single)), pooled: Box::new(Faulty(pooled)) }
+    Toolkit(Box::new(Faulty(toolkit(Kernel::Auto).0)))
 }
 
-struct Faulty<T>(Box<dyn Tools<T>>);
+struct Faulty(Box<dyn Tools>);
 
-impl<T> Tools<T> for Faulty<T> {
-    fn gather(
-        &mut self,
-        list: &mut List,
-        squares: (Lattice, usize, u16),
-        queues: &mut Queues,
-        ahead: &mut Lookahead,
-    ) -> Result<(), Overfull> {
-        self.0.gather(list, squares, queues, ahead)
+impl Tools for Faulty {
+    fn set(&mut self, placements: &mut dyn Iterator<Item = u64>) -> Result<usize, Overfull> {
+        self.0.set(placements)
     }
 
-    fn sift(
-        &mut self,
-        list: &mut List,
-        squares: NextSquares,
-        queues: &mut Queues,
-        ahead: &mut Lookahead,
-    ) -> Result<(), Overfull> {
-        self.0.sift(list, squares, queues, ahead)
+    fn gather(&mut self, choices: &Choices, queues: &mut Queues) -> Result<usize, Overfull> {
+        self.0.gather(choices, queues)
     }
 
-    fn finish(
-        &mut self,
-        list: &mut List,
-        choices: Choices,
-        sums: &mut [T],
-        ahead: &mut Lookahead,
-    ) -> Result<(), Overfull> {
-        (0..2).try_for_each(|_| self.0.finish(list, choices, sums, ahead))
+    fn sift(&mut self, at: &Choices, children: &[Stem], to: &mut Queues) -> Result<(), Overfull> {
+        self.0.sift(at, children, to)
+    }
+
+    fn finish(&mut self, choices: &Choices, sums: &mut Sums) -> Result<(), Overfull> {
+        (0..2).try_for_each(|_| self.0.finish(choices, sums))
     }
 }
 
@@ -65,7 +49,7 @@ fn some_sets(random: &mut Rng, size: u32, most: usize) -> Vec<u16> {
 
 /// Each diagonal is taken with a chance of one in `2^thinning`.
 fn some_placements(random: &mut Rng, len: usize, thinning: u32) -> Vec<u64> {
-    let thin = |_| (0..thinning).fold((1 << 56) - 1, |placement, _| placement & random.u64(..));
+    let thin = |_| (0..thinning).fold((1 << 61) - 1, |placement, _| placement & random.u64(..));
     (0..len).map(thin).collect()
 }
 
@@ -73,7 +57,7 @@ fn completions(placement: u64, rows: u16, lines: u16) -> u64 {
     let Some(row) = bits(rows).next() else { return 1 };
     let squares = bits(lines).flat_map(|line| bits(LINES[line]).map(move |column| (line, column)));
     let count = |(line, column): (usize, usize)| {
-        let queen = 1 << (9 + row - column) | 1 << (28 + row + column);
+        let queen = 1 << (20 + row - column) | 1 << (43 + row + column);
         if placement & queen != 0 {
             return 0;
         }

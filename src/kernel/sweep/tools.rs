@@ -1,48 +1,50 @@
 //! What a sweep asks to be done to one list. Each kind of instruction set has its own way.
 
-use super::lattice::Lattice;
-use super::list::List;
-use super::lookahead::Lookahead;
+use super::lattice::{Lattice, MAX_LINES};
 use super::queue::{Overfull, Queues};
 use super::schedule::Ending;
 use super::stems::{Group, Stem};
+use crate::simd::{LaneTotals, Totals};
 
-/// The next queen's squares: the row of each child of a stem, in each of `columns`.
-#[derive(Clone, Copy)]
-pub(super) struct NextSquares<'a> {
-    pub lattice: Lattice,
-    pub children: &'a [Stem],
-    pub columns: u16,
-}
+/// The longest list. It bounds what one sweep can add to a cell: see `Sweeper::sweep`.
+pub(super) const LONGEST: usize = 1 << 18;
 
-/// What is left to choose for the placements of a leaf's list.
+/// A stem on a set of columns, and what can be added to it.
 #[derive(Clone, Copy)]
 pub(super) struct Choices<'a> {
     pub lattice: Lattice,
     pub stem: &'a Stem,
-    pub groups: &'a [Group],
+    /// The columns that it has, and those that the next queens may take.
+    pub taken: u16,
     pub columns: u16,
+    /// For a leaf.
+    pub groups: &'a [Group],
     pub endings: &'a [Ending],
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "for the wide tools"))]
+    pub by_right: &'a [u8; MAX_LINES],
 }
 
-/// `T` holds the counts of one group of slots.
-pub(super) trait Tools<T> {
-    /// See [`List::gather`].
-    fn gather(
-        &mut self,
-        list: &mut List,
-        squares: (Lattice, usize, u16),
-        queues: &mut Queues,
-        ahead: &mut Lookahead,
-    ) -> Result<(), Overfull>;
+/// The counts of each target and group of slots.
+pub(super) enum Sums<'a> {
+    Single(&'a mut [Totals]),
+    Pooled(&'a mut [LaneTotals]),
+}
 
-    /// Makes a run in the queue of each square's column, of the placements that leave it free.
+/// They hold one list at a time.
+pub(super) trait Tools {
+    fn set(&mut self, placements: &mut dyn Iterator<Item = u64>) -> Result<usize, Overfull>;
+
+    /// Takes the next run of each taken column, and gives its placements the stem's queen in that
+    /// column. Returns the length of that list.
+    fn gather(&mut self, choices: &Choices, queues: &mut Queues) -> Result<usize, Overfull>;
+
+    /// For each child's row and each column, makes a run in that column's queue of the placements
+    /// that leave the square free.
     fn sift(
         &mut self,
-        list: &mut List,
-        squares: NextSquares,
+        choices: &Choices,
+        children: &[Stem],
         queues: &mut Queues,
-        ahead: &mut Lookahead,
     ) -> Result<(), Overfull>;
 
     /// Adds to `sums[target][group]`, for each ending and each group of the stem.
@@ -56,11 +58,5 @@ pub(super) trait Tools<T> {
     ///
     /// ways, or in none if the rows are as far apart as the columns. That costs six operations for
     /// a vector, where sifting would touch every placement.
-    fn finish(
-        &mut self,
-        list: &mut List,
-        choices: Choices,
-        sums: &mut [T],
-        ahead: &mut Lookahead,
-    ) -> Result<(), Overfull>;
+    fn finish(&mut self, choices: &Choices, sums: &mut Sums) -> Result<(), Overfull>;
 }

@@ -1,9 +1,9 @@
 //! Finishing with a vector for each square. The list is transposed, so that the vector tells which
 //! of a *chunk* of placements leave that square free.
 
-use super::sums::Sums;
+use super::lookahead::Lookahead;
+use super::sums::Sum;
 use crate::kernel::sweep::lattice::{MAX_LINES, bits};
-use crate::kernel::sweep::lookahead::Lookahead;
 use crate::kernel::sweep::tools::Choices;
 use crate::simd::{CACHE_LINE, Sieve, Simd, prefetch_address, unroll};
 
@@ -31,11 +31,11 @@ impl<S: Sieve> Finisher<S> {
 
     /// `placements` is padded to whole chunks.
     #[inline(always)]
-    pub(super) fn finish<T: Sums>(
+    pub(super) fn finish<T: Sum>(
         &mut self,
         sieve: S,
         placements: &[[u64; 32]],
-        choices: Choices,
+        choices: &Choices,
         sums: &mut [T],
         ahead: &mut Lookahead,
     ) {
@@ -53,7 +53,7 @@ impl<S: Sieve> Finisher<S> {
         &mut self,
         sieve: S,
         placements: &[[u64; 32]],
-        choices: Choices,
+        choices: &Choices,
     ) -> &Squares<S, CHUNKS> {
         for (diagonals, placements) in
             self.diagonals.iter_mut().zip(placements.chunks_exact(S::BITS_A_BYTE))
@@ -71,11 +71,11 @@ impl<S: Sieve> Finisher<S> {
 
     // Each step is compiled by itself, and so has all the registers.
     #[inline(always)]
-    fn round<T: Sums, const CHUNKS: usize>(
+    fn round<T: Sum, const CHUNKS: usize>(
         &mut self,
         sieve: S,
         placements: &[[u64; 32]],
-        choices: Choices,
+        choices: &Choices,
         sums: &mut [T],
         ahead: &mut Lookahead,
     ) {
@@ -142,7 +142,7 @@ fn transpose_bits<S: Sieve>(sieve: S, placements: &[[u64; 32]], diagonals: &mut 
 fn find_free_squares<S: Sieve, const CHUNKS: usize>(
     sieve: S,
     diagonals: &[Diagonals<S>; ROUND],
-    Choices { lattice, stem, columns, .. }: Choices,
+    &Choices { lattice, stem, columns, .. }: &Choices,
     free: &mut Squares<S, CHUNKS>,
 ) {
     for (place, row) in (0..MAX_LINES).zip(bits(stem.last_rows)) {
@@ -156,10 +156,10 @@ fn find_free_squares<S: Sieve, const CHUNKS: usize>(
 }
 
 #[inline(always)]
-fn count<S: Sieve, T: Sums, const CHUNKS: usize, const HUBS: usize>(
+fn count<S: Sieve, T: Sum, const CHUNKS: usize, const HUBS: usize>(
     sieve: S,
     free: &Squares<S, CHUNKS>,
-    Choices { groups, endings, .. }: Choices,
+    &Choices { groups, endings, .. }: &Choices,
     group: usize,
     sums: &mut [T],
     ahead: &mut Lookahead,
@@ -183,6 +183,6 @@ fn count<S: Sieve, T: Sums, const CHUNKS: usize, const HUBS: usize>(
         let sum = &mut sums[ending.sums as usize];
         // The next stems add to the next line.
         prefetch_address(std::ptr::from_ref(sum).cast::<u8>().wrapping_add(CACHE_LINE));
-        sum.add(sieve, counts, group, ending.gap as usize % MAX_LINES);
+        sum.add(sieve, counts, group, usize::from(ending.gap) % MAX_LINES);
     }
 }

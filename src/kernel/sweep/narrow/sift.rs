@@ -9,11 +9,12 @@
 //! survivors                       0 0 0 0 1 0 0 1 ...
 //! ```
 
+use super::list::List;
+use super::lookahead::Lookahead;
 use crate::kernel::sweep::lattice::{Lattice, MAX_LINES, bits};
-use crate::kernel::sweep::list::List;
-use crate::kernel::sweep::lookahead::Lookahead;
 use crate::kernel::sweep::queue::{AHEAD, Overfull, Queue, Queues};
-use crate::kernel::sweep::tools::NextSquares;
+use crate::kernel::sweep::stems::Stem;
+use crate::kernel::sweep::tools::Choices;
 use crate::simd::{BitPlane, Sieve, prefetch_address, unroll};
 
 /// Batches that are sifted for every column before the next are read. They fit a first-level cache.
@@ -46,7 +47,7 @@ impl Sifter {
         &mut self,
         sieve: S,
         list: &mut List,
-        NextSquares { lattice, children, columns }: NextSquares,
+        (&Choices { lattice, columns, .. }, children): (&Choices, &[Stem]),
         queues: &mut Queues,
         ahead: &mut Lookahead,
     ) -> Result<(), Overfull> {

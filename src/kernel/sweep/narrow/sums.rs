@@ -4,9 +4,7 @@ use crate::kernel::sweep::stems::Group;
 use crate::simd::{LaneTotals, Sieve, Totals};
 use bytemuck::Pod;
 
-pub(super) trait Sums: Pod {
-    /// Whether lists are dealt into lanes before they are finished.
-    const POOLED: bool;
+pub(super) trait Sum: Pod {
     /// The most chunks that are counted before one [`Self::add`]: 3 or 4.
     const ROUND: usize;
 
@@ -14,8 +12,7 @@ pub(super) trait Sums: Pod {
     fn add<S: Sieve>(&mut self, sieve: S, counts: [S::Vector; 4], group: &Group, gap: usize);
 }
 
-impl Sums for Totals {
-    const POOLED: bool = false;
+impl Sum for Totals {
     const ROUND: usize = 4;
 
     #[inline(always)]
@@ -25,8 +22,7 @@ impl Sums for Totals {
     }
 }
 
-impl Sums for LaneTotals {
-    const POOLED: bool = true;
+impl Sum for LaneTotals {
     // A lane has at most 32 placements in a chunk, and each counts at most twice: 192 fits a byte.
     const ROUND: usize = 3;
 

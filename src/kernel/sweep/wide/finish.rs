@@ -1,153 +1,180 @@
 //! Finishing with a word for each slot.
 //!
-//! A batch is transposed, so that a word tells which of its placements leave a diagonal free. Each
-//! column then gets two vectors, its *sides*, with the free squares of two groups of slots. One
-//! group alone fills them with both orders of its rows, and so takes half the operations:
+//! A *chunk* of 32 placements is transposed, so that half a word tells which of them leave a
+//! diagonal free. Each column then gets a vector with the free squares of eight slots. Swapping the
+//! halves of its words pairs hubs with spokes, and one count covers both orders of two columns:
 //!
 //! ```text
-//!          two groups                            one group
-//! side 0   hubs of one     hubs of the other     hubs     spokes
-//! side 1   spokes of one   spokes of the other   spokes   hubs
+//! left column    hub 0    spoke 0  | hub 1    spoke 1  | ...
+//! right column   spoke 0  hub 0    | spoke 1  hub 1    | ...
 //! ```
+//!
+//! The eight slots are two groups. One group alone takes two chunks at once instead.
 
-use super::sums::Sums;
+use super::list::List;
+use super::sums::Sum;
 use crate::kernel::sweep::lattice::{MAX_LINES, bits};
-use crate::kernel::sweep::schedule::Ending;
+use crate::kernel::sweep::stems::Group;
 use crate::kernel::sweep::tools::Choices;
-use crate::simd::{CACHE_LINE, Icelake, Simd, WideVector, prefetch_address, unroll};
-use bytemuck::{cast, cast_slice};
+use crate::simd::{CACHE_LINE, Icelake, LaneTotals, Simd, Totals, WideVector, prefetch_address};
+use bytemuck::{Zeroable, cast, cast_slice};
 
-/// The most batches that are counted together. A lane of a pool has eight placements in each, and
-/// they count at most twice: 128 fits a byte.
-const ROUND: usize = 8;
+const CHUNK: usize = 32;
+/// The most chunks that are counted together, which is as many as there are registers for. A lane
+/// of a pool has eight placements in every other one, and they count at most twice: 128 fits a byte.
+const ROUND: usize = 16;
 
-/// A word for each diagonal, and room to read the 16 that follow any of them.
-type Diagonals = [WideVector; 10];
+/// For a chunk's falling diagonals and its rising ones, half a word each.
+type Diagonals = [[WideVector; 2]; 2];
 
-/// `free[batch][side][place of the column]`. The spare column keeps the sides from falling into the
-/// same sets of the cache, and the spare batch proves that any ending is within bounds.
-type Squares = [[[WideVector; MAX_LINES + 1]; 2]; ROUND + 1];
-
+#[derive(Zeroable)]
 pub(super) struct Finisher {
-    diagonals: Box<[Diagonals; ROUND]>,
-    free: Box<Squares>,
+    diagonals: [Diagonals; ROUND],
+    /// `free[chunk][place of the column]`. The spare column keeps the chunks from falling into the
+    /// same sets of the cache, and the spare chunks prove that any ending is within bounds.
+    free: [[WideVector; MAX_LINES + 1]; ROUND + 2],
+    /// The slots that do not clash, by the gap between two columns. Any byte is within bounds.
+    safe: [u8; 256],
 }
 
-/// Up to `ROUND` batches that have been transposed.
-struct Round<'a> {
-    simd: Icelake,
-    diagonals: &'a [Diagonals; ROUND],
-    free: &'a mut Squares,
-    choices: Choices<'a>,
+/// Calls a method for the number of vectors that it is to count, so that its loops are unrolled.
+macro_rules! for_length {
+    ($len:expr, [$($case:literal)*], $finisher:ident.add::<$T:ty, _, $groups:literal> $with:tt) => {
+        match $len {
+            $($case => $finisher.add::<$T, $case, $groups> $with,)*
+            _ => unreachable!("a round has 1 to ROUND chunks"),
+        }
+    };
 }
 
 impl Finisher {
-    pub(super) fn new() -> Self {
-        Finisher { diagonals: bytemuck::zeroed_box(), free: bytemuck::zeroed_box() }
-    }
-
     #[inline(always)]
-    pub(super) fn finish<T: Sums>(
+    pub(super) fn finish(
         &mut self,
         simd: Icelake,
-        batches: &[[u64; 64]],
-        choices: Choices,
-        sums: &mut [T],
+        list: &List,
+        choices: &Choices,
+        sums: &mut [Totals],
     ) {
-        let (diagonals, free) = (&mut *self.diagonals, &mut *self.free);
-        for batches in batches.chunks(ROUND) {
-            for (diagonals, batch) in diagonals.iter_mut().zip(batches) {
-                let planes = simd.byte_planes(batch);
-                unroll!(k in [0, 1, 2, 3, 4, 5, 6, 7] {
-                    diagonals[k] = simd.clear_bits(planes[k]);
-                });
-            }
-            let round = Round { simd, diagonals, free, choices };
-            match batches.len() {
-                1 => round.add_all::<T, 1>(sums),
-                2 => round.add_all::<T, 2>(sums),
-                3 => round.add_all::<T, 3>(sums),
-                4 => round.add_all::<T, 4>(sums),
-                5 => round.add_all::<T, 5>(sums),
-                6 => round.add_all::<T, 6>(sums),
-                7 => round.add_all::<T, 7>(sums),
-                _ => round.add_all::<T, ROUND>(sums),
-            }
-        }
+        simd.compile(
+            #[inline(always)]
+            move || {
+                let [low, high] = list.batches();
+                let (low, high): (&[[WideVector; 2]], &[_]) = (cast_slice(low), cast_slice(high));
+                let mut left = list.len().div_ceil(CHUNK);
+                for (low, high) in low.chunks(ROUND).zip(high.chunks(ROUND)) {
+                    for ((diagonals, &low), &high) in self.diagonals.iter_mut().zip(low).zip(high) {
+                        *diagonals = [simd.clear_bits_of_32(low), simd.clear_bits_of_32(high)];
+                    }
+                    self.add_round(simd, left.min(ROUND), choices, sums);
+                    left = left.saturating_sub(ROUND);
+                }
+            },
+        )
     }
-}
 
-impl Round<'_> {
+    /// Each batch makes a chunk of its first four lanes, and one of the others.
     #[inline(always)]
-    fn add_all<T: Sums, const BATCHES: usize>(mut self, sums: &mut [T]) {
-        let Choices { stem, groups, .. } = self.choices;
-        let (pairs, odd) = groups[stem.groups.clone()].as_chunks::<2>();
-        let mut sums = &mut sums[stem.groups.start..];
-        for [a, b] in pairs {
-            self.add::<T, BATCHES, 2>(cast([a.rows[0], b.rows[0], a.rows[1], b.rows[1]]), sums);
+    pub(super) fn finish_pool(
+        &mut self,
+        simd: Icelake,
+        dealt: &[[u64; 2 * CHUNK]],
+        choices: &Choices,
+        sums: &mut [LaneTotals],
+    ) {
+        simd.compile(
+            #[inline(always)]
+            move || {
+                for batches in dealt.chunks(ROUND / 2) {
+                    let pairs = self.diagonals.as_chunks_mut::<2>().0;
+                    for (pair, batch) in pairs.iter_mut().zip(batches) {
+                        for (diagonals, [low, high]) in pair.iter_mut().zip(simd.unzip(batch)) {
+                            *diagonals = [simd.clear_bits_of_32(low), simd.clear_bits_of_32(high)];
+                        }
+                    }
+                    self.add_round(simd, 2 * batches.len(), choices, sums);
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn add_round<T: Sum>(&mut self, simd: Icelake, chunks: usize, at: &Choices, sums: &mut [T]) {
+        let (pairs, odd) = at.groups[at.stem.groups.clone()].as_chunks::<2>();
+        let mut sums = &mut sums[at.stem.groups.start..];
+        for [first, second] in pairs {
+            for_length!(
+                chunks,
+                [1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16],
+                self.add::<T, _, 2>(simd, [first, second], at, sums)
+            );
             sums = &mut sums[2..];
         }
         if let [group] = odd {
-            let [hubs, spokes] = group.rows;
-            self.add::<T, BATCHES, 1>(cast([hubs, spokes, spokes, hubs]), sums);
+            for_length!(
+                chunks.div_ceil(2),
+                [1 2 3 4 5 6 7 8],
+                self.add::<T, _, 1>(simd, [group, group], at, sums)
+            );
         }
     }
 
-    /// `rows` has the row of each word of either side.
+    /// The vectors of each column stay in registers for the endings that have it on the right.
     #[inline(always)]
-    fn add<T: Sums, const BATCHES: usize, const GROUPS: usize>(
+    fn add<T: Sum, const LEN: usize, const GROUPS: usize>(
         &mut self,
-        rows: [WideVector; 2],
+        simd: Icelake,
+        [first, second]: [&Group; 2],
+        &Choices { lattice, columns, mut endings, by_right, .. }: &Choices,
         sums: &mut [T],
     ) {
-        self.find_free::<BATCHES>(rows);
-        let (simd, gaps) = (self.simd, self.simd.gaps(rows));
-        for ending in self.choices.endings {
-            let counts = self.count::<T, BATCHES, GROUPS>(ending);
-            let sums = &mut sums[ending.sums as usize..ending.sums as usize + GROUPS];
-            // The next stems add to what follows.
-            for line in 0..size_of_val(sums).div_ceil(CACHE_LINE) {
-                let ahead = size_of::<[T; 2]>().max(CACHE_LINE) + line * CACHE_LINE;
-                prefetch_address(sums.as_ptr().cast::<u8>().wrapping_add(ahead));
-            }
-            // The rows of an unused slot are no distance apart.
-            T::add(simd, counts, simd.other_than(gaps, ending.gap), sums);
-        }
-    }
-
-    #[inline(always)]
-    fn find_free<const BATCHES: usize>(&mut self, rows: [WideVector; 2]) {
-        let (simd, base) = (self.simd, self.simd.base());
-        for (place, column) in (0..MAX_LINES).zip(bits(self.choices.columns)) {
+        let (base, rows) = (simd.base(), cast([first.rows, second.rows]));
+        let safe = first.safe_bits | second.safe_bits << 4;
+        self.safe[..MAX_LINES].copy_from_slice(&safe.to_le_bytes());
+        for ((place, column), &len) in (0..MAX_LINES).zip(bits(columns)).zip(by_right) {
             // Down a column, both diagonals go up one by one.
-            let [falling, rising] = self.choices.lattice.diagonals(0, column);
-            for (free, diagonals) in self.free[..BATCHES].iter_mut().zip(self.diagonals) {
-                let words: &[u64] = cast_slice(diagonals);
-                let by_row = [
-                    base.and(base.load(&words[falling..]), base.load(&words[rising..])),
-                    base.and(base.load(&words[falling + 8..]), base.load(&words[rising + 8..])),
-                ];
-                free[0][place] = simd.select(by_row, rows[0]);
-                free[1][place] = simd.select(by_row, rows[1]);
+            let [falling, rising] = lattice.diagonals(0, column);
+            let diagonals = [simd.raise(rows, falling), simd.raise(rows, rising)];
+            let mut right = [rows; LEN];
+            for (index, right) in right.iter_mut().enumerate() {
+                self.free[index][place] = self.find_free::<GROUPS>(simd, index, diagonals);
+                *right = simd.swap_halves(self.free[index][place]);
+            }
+            let words: &[u64] = cast_slice(self.free.as_flattened());
+            let of_column;
+            (of_column, endings) = endings.split_at(len.into());
+            for ending in of_column {
+                let (left, mut counts) = (&words[ending.left_word.into()..], [base.zero(); 2]);
+                for index in 0..LEN {
+                    let left = base.load(&left[index * (MAX_LINES + 1) * 8..]);
+                    let count = T::count(simd, base.and(left, right[index]));
+                    counts[index % GROUPS] = base.add(counts[index % GROUPS], count);
+                }
+                let sums = &mut sums[ending.sums as usize..ending.sums as usize + GROUPS];
+                // The next stems add to what follows.
+                for line in 0..size_of_val(sums).div_ceil(CACHE_LINE) {
+                    let ahead = size_of::<[T; 2]>().max(CACHE_LINE) + line * CACHE_LINE;
+                    prefetch_address(sums.as_ptr().cast::<u8>().wrapping_add(ahead));
+                }
+                T::add(simd, counts, self.safe[usize::from(ending.gap)], sums);
             }
         }
     }
 
     #[inline(always)]
-    fn count<T: Sums, const BATCHES: usize, const GROUPS: usize>(
+    fn find_free<const GROUPS: usize>(
         &self,
-        ending: &Ending,
+        simd: Icelake,
+        index: usize,
+        [falling, rising]: [WideVector; 2],
     ) -> WideVector {
-        let words: &[u64] = cast_slice(self.free.as_flattened().as_flattened());
-        let (c, d) = (&words[ending.words[0].into()..], &words[ending.words[1].into()..]);
-        let (base, mut counts) = (self.simd.base(), self.simd.base().zero());
-        for batch in 0..BATCHES {
-            for side in 0..GROUPS {
-                let start = |side: usize| (2 * batch + side) * (MAX_LINES + 1) * 8;
-                let fits = base.and(base.load(&c[start(side)..]), base.load(&d[start(1 - side)..]));
-                counts = base.add(counts, T::count(self.simd, fits));
-            }
+        if GROUPS == 2 {
+            let [low, high] = self.diagonals[index];
+            simd.base().and(simd.select(low, falling), simd.select(high, rising))
+        } else {
+            let [a, b] = self.diagonals.as_chunks().0[index];
+            let low = simd.select_from_two([a[0], b[0]], falling);
+            simd.base().and(low, simd.select_from_two([a[1], b[1]], rising))
         }
-        counts
     }
 }

@@ -1,79 +1,71 @@
-//! The tools for AVX-512 with its byte permutations. They work on *batches* of 64 placements.
-//! Fetching later lists bit by bit gains nothing here, so they have no use for the lookahead.
+//! The tools for AVX-512 with its byte permutations. Lists and queues keep the falling and the
+//! rising diagonals apart, so that a vector holds a half of each of 16 placements.
 
 mod finish;
+mod list;
 mod sift;
 mod sums;
 
-use super::lattice::Lattice;
-use super::list::List;
-use super::lookahead::Lookahead;
 use super::pool::Dealer;
 use super::queue::{Overfull, Queues};
-use super::tools::{Choices, NextSquares, Tools};
-use crate::simd::{Icelake, prefetch_two_lines};
+use super::stems::Stem;
+use super::tools::{Choices, Sums, Tools};
+use crate::simd::Icelake;
 use finish::Finisher;
+use list::List;
 use sift::Sifter;
-use sums::Sums;
 
 pub(super) struct Wide {
     simd: Icelake,
+    list: List,
     sifter: Sifter,
     dealer: Dealer,
-    finisher: Finisher,
+    finisher: Box<Finisher>,
 }
 
 impl Wide {
     pub(super) fn new(simd: Icelake) -> Self {
-        Wide { simd, sifter: Sifter::default(), dealer: Dealer::new(), finisher: Finisher::new() }
+        let (list, sifter) = (List::new(), Sifter::default());
+        Wide { simd, list, sifter, dealer: Dealer::new(), finisher: bytemuck::zeroed_box() }
     }
 }
 
-impl<T: Sums> Tools<T> for Wide {
-    fn gather(
-        &mut self,
-        list: &mut List,
-        squares: (Lattice, usize, u16),
-        queues: &mut Queues,
-        _: &mut Lookahead,
-    ) -> Result<(), Overfull> {
-        let simd = self.simd.base();
+impl Tools for Wide {
+    fn set(&mut self, placements: &mut dyn Iterator<Item = u64>) -> Result<usize, Overfull> {
+        self.list.set(placements)
+    }
+
+    fn gather(&mut self, choices: &Choices, queues: &mut Queues) -> Result<usize, Overfull> {
         self.simd.compile(
             #[inline(always)]
-            move || list.gather(simd, squares, queues, prefetch_two_lines),
+            move || self.list.gather(self.simd, choices, queues),
         )
     }
 
     fn sift(
         &mut self,
-        list: &mut List,
-        squares: NextSquares,
+        choices: &Choices,
+        children: &[Stem],
         queues: &mut Queues,
-        _: &mut Lookahead,
     ) -> Result<(), Overfull> {
         self.simd.compile(
             #[inline(always)]
-            move || self.sifter.sift(self.simd, list.batches(), squares, queues),
+            move || self.sifter.sift(self.simd, &self.list, choices, children, queues),
         )
     }
 
-    fn finish(
-        &mut self,
-        list: &mut List,
-        choices: Choices,
-        sums: &mut [T],
-        _: &mut Lookahead,
-    ) -> Result<(), Overfull> {
-        self.simd.compile(
-            #[inline(always)]
-            move || {
-                let batches = match T::POOLED {
-                    true => self.dealer.deal(list, 64)?.as_chunks().0,
-                    false => list.batches(),
-                };
-                self.finisher.finish(self.simd, batches, choices, sums);
-                Ok(())
-            },
-        )
+    fn finish(&mut self, choices: &Choices, sums: &mut Sums) -> Result<(), Overfull> {
+        let Wide { simd, list, dealer, finisher, .. } = self;
+        match sums {
+            Sums::Single(sums) => finisher.finish(*simd, list, choices, sums),
+            Sums::Pooled(sums) => {
+                let dealt = simd.compile(
+                    #[inline(always)]
+                    || dealer.deal(list.placements(), 64),
+                )?;
+                finisher.finish_pool(*simd, dealt.as_chunks().0, choices, sums);
+            }
+        }
+        Ok(())
     }
 }

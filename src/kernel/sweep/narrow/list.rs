@@ -1,21 +1,12 @@
 //! The placements of one stem on one set of columns, side by side.
 
-use super::lattice::{Lattice, bits};
-use super::queue::{AHEAD, Overfull, Queues, STEP};
-use crate::simd::{Simd, words};
-use bytemuck::Zeroable;
+use crate::kernel::sweep::lattice::{FILLER, bits};
+use crate::kernel::sweep::queue::{AHEAD, Overfull, Queues, STEP};
+use crate::kernel::sweep::tools::{Choices, LONGEST};
+use crate::simd::{Aligned, Simd, words};
 
-/// The longest list. It bounds what one sweep can add to a cell: see `Sweeper::sweep`.
-pub(super) const LONGEST: usize = 1 << 18;
 /// The most filler that a list is padded with.
 const PADDING: usize = 256;
-/// A placement that leaves no square free, to pad a list with.
-pub(super) const FILLER: u64 = u64::MAX;
-
-/// Words that start on a cache line, so that no vector of them lies in two.
-#[derive(Zeroable)]
-#[repr(align(64))]
-pub(super) struct Aligned<const LEN: usize>(pub [u64; LEN]);
 
 pub(super) struct List {
     words: Box<Aligned<{ LONGEST + PADDING }>>,
@@ -32,18 +23,17 @@ impl List {
         self.len
     }
 
-    /// Takes the next run of each of `columns`, and gives its placements the queen in that column.
     /// `fetch` is told of two cache lines that a later list will need.
     #[inline(always)]
     pub(super) fn gather<S: Simd>(
         &mut self,
         simd: S,
-        (lattice, row, columns): (Lattice, usize, u16),
+        &Choices { lattice, stem, taken, .. }: &Choices,
         queues: &mut Queues,
         mut fetch: impl FnMut(*const u64),
-    ) -> Result<(), Overfull> {
-        let mut end = 0;
-        for column in bits(columns) {
+    ) -> Result<usize, Overfull> {
+        let (mut end, row) = (0, stem.row);
+        for column in bits(taken) {
             let (len, run) = queues[column].take_run();
             let queen = simd.splat(lattice.queen(row, column));
             if len > LONGEST - end {
@@ -66,17 +56,17 @@ impl List {
             end += len;
         }
         self.len = end;
-        Ok(())
+        Ok(self.len)
     }
 
     /// Becomes a list of these placements.
-    pub(super) fn set(&mut self, placements: impl Iterator<Item = u64>) -> Result<(), Overfull> {
+    pub(super) fn set(&mut self, placements: impl Iterator<Item = u64>) -> Result<usize, Overfull> {
         self.len = 0;
         for placement in placements {
             *self.words.0[..LONGEST].get_mut(self.len).ok_or(Overfull)? = placement;
             self.len += 1;
         }
-        Ok(())
+        Ok(self.len)
     }
 
     /// The list from `start` on, and whatever lies after it.

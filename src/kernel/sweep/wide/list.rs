@@ -1,0 +1,105 @@
+//! The placements of one stem on one set of columns, with their two halves apart.
+
+use crate::kernel::sweep::lattice::bits;
+use crate::kernel::sweep::queue::{AHEAD, Overfull, Queues, STEP};
+use crate::kernel::sweep::tools::{Choices, LONGEST};
+use crate::simd::{Icelake, Simd, WideVector, prefetch_address, unroll};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
+
+/// The placements that are sifted together.
+pub(super) const BATCH: usize = 64;
+/// One half of each placement of a batch.
+pub(super) type Halves = [WideVector; 4];
+
+/// Room for filler, and to keep the halves from falling into the same sets of the cache.
+const SPARE: usize = 5;
+
+pub(super) struct List {
+    /// The falling diagonals and the rising ones. The last batch is filled up with placements
+    /// that leave no square free.
+    halves: Box<[[Halves; LONGEST / BATCH + SPARE]; 2]>,
+    len: usize,
+}
+
+impl List {
+    pub(super) fn new() -> Self {
+        List { halves: bytemuck::zeroed_box(), len: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(super) fn batches(&self) -> [&[Halves]; 2] {
+        let batches = self.len.div_ceil(BATCH);
+        [&self.halves[0][..batches], &self.halves[1][..batches]]
+    }
+
+    #[inline(always)]
+    pub(super) fn placements(&self) -> impl ExactSizeIterator<Item = u64> {
+        let half = |half: usize| &cast_slice::<_, u32>(&self.halves[half])[..self.len];
+        half(0).iter().zip(half(1)).map(|(&low, &high)| u64::from(low) | u64::from(high) << 32)
+    }
+
+    pub(super) fn set(&mut self, placements: impl Iterator<Item = u64>) -> Result<usize, Overfull> {
+        let mut len = 0;
+        for placement in placements {
+            for half in 0..2 {
+                let room = self.half_mut(half)[..LONGEST].get_mut(len).ok_or(Overfull)?;
+                *room = (placement >> (32 * half)) as u32;
+            }
+            len += 1;
+        }
+        Ok(self.end_at(len))
+    }
+
+    #[inline(always)]
+    pub(super) fn gather(
+        &mut self,
+        simd: Icelake,
+        &Choices { lattice, stem, taken, .. }: &Choices,
+        queues: &mut Queues,
+    ) -> Result<usize, Overfull> {
+        let [low, high] = &mut *self.halves;
+        let (low, high): (&mut [u32], &mut [u32]) = (cast_slice_mut(low), cast_slice_mut(high));
+        let (mut end, leftmost) = (0u32, lattice.queen(stem.row, 0));
+        for column in bits(taken) {
+            let (len, runs) = queues[column].take_split_run();
+            let falling = simd.splat_halves(leftmost as u32 >> column);
+            let queen = [falling, simd.splat_halves(((leftmost >> 32) as u32) << column)];
+            // The ranges are checked here, and not in the loop.
+            let span = (len as usize | (STEP - 1)) + 1;
+            let (from, range) =
+                ([&runs[0][..span], &runs[1][..span]], end as usize..end as usize + span);
+            if range.end > LONGEST {
+                return Err(Overfull);
+            }
+            let to = [&mut low[range.clone()], &mut high[range]];
+            for step in 0..span / STEP {
+                unroll!(half in [0, 1] {
+                    let from: &[u32; STEP] = &from[half].as_chunks().0[step];
+                    let longer = simd.base().or(cast(*from), queen[half]);
+                    prefetch_address(from.as_ptr().wrapping_add(AHEAD.max(span)).cast());
+                    to[half].as_chunks_mut::<STEP>().0[step] = cast(longer);
+                });
+            }
+            end += len;
+        }
+        Ok(self.end_at(end as usize))
+    }
+
+    #[inline(always)]
+    fn half_mut(&mut self, half: usize) -> &mut [u32] {
+        cast_slice_mut(&mut self.halves[half])
+    }
+
+    /// A placement whose falling diagonals are all taken leaves no square free.
+    #[inline(always)]
+    fn end_at(&mut self, len: usize) -> usize {
+        self.half_mut(0)[len..len + BATCH].fill(u32::MAX);
+        self.len = len;
+        len
+    }
+}
