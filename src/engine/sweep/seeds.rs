@@ -12,7 +12,7 @@ const HELD: usize = 1 << 17;
 /// The share of the queues that a piece should fill. The next may well need twice as much.
 const AIM: f64 = 0.5;
 /// Seeds are pooled if their lists are shorter than this. To fit it again, time n = 26 to 28.
-const SHORT_LIST: f64 = 120.0;
+const SHORT_LIST: f64 = 70.0;
 
 /// What a colour's latest sweep says about its next, for each placement of a seed.
 #[derive(Clone, Copy, Default)]
