@@ -10,6 +10,9 @@
 #                    aarch64-unknown-linux-gnu target (ARM_TOOLCHAIN may name a bin folder with it)
 #   skylake, avx512  bochs, bochs-term, bochsbios, vgabios, isolinux, syslinux-common, genisoimage,
 #                    cpio, root, and LINUX_IMAGE set to an x86-64 vmlinuz with a serial console
+#
+# Bochs 2.7 gets vgf2p8affineqb wrong, and vpcompressb with a full mask. So avx512 runs natively where
+# it can, and elsewhere leaves out the sweep's counts.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -30,7 +33,8 @@ on_arm() {
 }
 
 # QEMU has no AVX-512, so Bochs boots Linux with the test program as its first process.
-# The arguments are the processor, and the instruction set that the sweep must choose on it.
+# The arguments are the processor, the instruction set that the sweep must choose on it, and any
+# more for the test program.
 under_bochs() (
     : "${LINUX_IMAGE:?set it to a Linux kernel image}"
     work=$(mktemp -d)
@@ -47,7 +51,7 @@ under_bochs() (
     cp /usr/lib/ISOLINUX/isolinux.bin /usr/lib/syslinux/modules/bios/ldlinux.c32 disc/
     echo "default linux initrd=initrd console=ttyS0,115200 quiet nokaslr mitigations=off" \
         "cryptomgr.notests clearcpuid=xsaves,xsavec,pku,fsrm QUEENS_EXPECT_KERNEL=avx512" \
-        "QUEENS_EXPECT_SIEVE=$2 -- --color=never ${tests[*]}" >disc/isolinux.cfg
+        "QUEENS_EXPECT_SIEVE=$2 -- --color=never ${tests[*]} ${*:3}" >disc/isolinux.cfg
     genisoimage -quiet -o disc.iso -b isolinux.bin -no-emul-boot -boot-load-size 4 -boot-info-table disc
     echo continue >debugger-commands
     touch serial.txt
@@ -69,6 +73,16 @@ under_bochs() (
     grep -q 'Attempted to kill init! exitcode=0x00000000' serial.txt
 )
 
+on_icelake() {
+    if grep -qsw avx512_vbmi2 /proc/cpuinfo; then
+        QUEENS_EXPECT_KERNEL=avx512 QUEENS_EXPECT_SIEVE=icelake \
+            cargo test --no-default-features --lib -- "${tests[@]}"
+    else
+        echo "test-kernels.sh: the sweep's AVX-512 counts need a real processor, and are left out" >&2
+        under_bochs corei7_icelake_u icelake --skip sweep::
+    fi
+}
+
 [[ $# -gt 0 ]] || set -- native portable avx2 neon skylake avx512
 for backend in "$@"; do
     echo "== $backend"
@@ -78,7 +92,7 @@ for backend in "$@"; do
     avx2) under_qemu avx2 Haswell ;;
     neon) on_arm ;;
     skylake) under_bochs corei7_skylake_x avx2 ;;
-    avx512) under_bochs corei7_icelake_u icelake ;;
+    avx512) on_icelake ;;
     *)
         echo "test-kernels.sh: no back end is called $backend" >&2
         exit 2
