@@ -1,5 +1,6 @@
 //! The placements of one stem on one set of columns, side by side.
 
+use super::lookahead::Notes;
 use crate::kernel::sweep::lattice::{FILLER, bits};
 use crate::kernel::sweep::queue::{AHEAD, Overfull, Queues, STEP};
 use crate::kernel::sweep::tools::{Choices, LONGEST};
@@ -23,14 +24,14 @@ impl List {
         self.len
     }
 
-    /// `fetch` is told of two cache lines that a later list will need.
+    /// `notes` gets the cache lines that a later list will need.
     #[inline(always)]
     pub(super) fn gather<S: Simd>(
         &mut self,
         simd: S,
         &Choices { lattice, stem, taken, .. }: &Choices,
         queues: &mut Queues,
-        mut fetch: impl FnMut(*const u64),
+        notes: &mut Notes,
     ) -> Result<usize, Overfull> {
         let (mut end, row) = (0, stem.row);
         for column in bits(taken) {
@@ -43,7 +44,7 @@ impl List {
             loop {
                 let from = &run[copied..copied + STEP];
                 let to = &mut self.words.0[end + copied..][..STEP];
-                fetch(from.as_ptr().wrapping_add(AHEAD.max(len)));
+                notes.push(from.as_ptr().wrapping_add(AHEAD.max(len)));
                 for i in (0..STEP / S::WORDS).map(|i| i * S::WORDS) {
                     let longer = simd.or(simd.load(&from[i..]), queen);
                     to[i..i + S::WORDS].copy_from_slice(words(&longer));

@@ -44,7 +44,7 @@ impl<S: Sieve> Tools for Narrow<S> {
             || {
                 ahead.note(
                     #[inline(always)]
-                    |notes| list.gather(*sieve, choices, queues, |words| notes.push(words)),
+                    |notes| list.gather(*sieve, choices, queues, notes),
                 )
             },
         )
