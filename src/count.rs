@@ -56,6 +56,7 @@ pub struct Counter<'a> {
     kernel: Kernel,
     threads: Option<usize>,
     memory: Option<u64>,
+    cache: Option<usize>,
     breakdown: Breakdown,
     passes: Passes,
     checkpoint: Option<Checkpoint<'a>>,
@@ -75,6 +76,7 @@ impl<'a> Counter<'a> {
             kernel: Kernel::Auto,
             threads: None,
             memory: None,
+            cache: None,
             breakdown: Breakdown::Total,
             passes: Passes::default(),
             checkpoint: None,
@@ -109,6 +111,12 @@ impl<'a> Counter<'a> {
     /// within the limits of the process and the machine, on fewer threads if it must.
     pub fn memory(self, bytes: u64) -> Self {
         Counter { memory: Some(bytes), ..self }
+    }
+
+    /// The bytes of cache that each core is taken to have, for [`Estimate::bus_bytes`]. The default
+    /// is 4 MiB. It has no effect on a count.
+    pub fn cache(self, bytes: usize) -> Self {
+        Counter { cache: Some(bytes), ..self }
     }
 
     /// Also counts up to rotation and reflection: see [`Report::unique`].
@@ -304,7 +312,8 @@ impl<'a> Counter<'a> {
 
         let plan = Plan::new(question, backend(self.kernel)?);
         let least = passes.iter().map(|pass| plan.job(pass).least_memory()).fold(0, usize::max);
-        let budget = Budget::new(threads, self.memory, least)?;
+        let mut budget = Budget::new(threads, self.memory, least)?;
+        budget.cache_bytes = self.cache.unwrap_or(budget.cache_bytes);
         let notes = budget.shortage().into_iter().collect();
         let settings = Settings { engine, kernel: plan.kernel(), budget, notes };
         Ok(ValidCount { plan, passes, shard, skip, settings })

@@ -16,7 +16,7 @@ use crate::board::Board;
 use crate::engine::{Breakdown, Engine};
 use crate::plan::{Pass, Plan, Question};
 use crate::simd::{Backend, Kernel};
-use crate::work::{Stop, THREAD_MEMORY, scramble};
+use crate::work::{Budget, Stop, THREAD_MEMORY, scramble};
 
 const UNITS: u64 = 24;
 
@@ -60,10 +60,11 @@ fn print_the_seconds_of_some_units() {
 
     assert!(job.units() > 0, "{question} has no units");
     let mut worker = job.worker(THREAD_MEMORY);
+    let budget = Budget::new(1, None, 0).unwrap();
     let sampled = UNITS.min(job.units());
     for unit in (0..sampled).map(|index| (2 * index + 1) * job.units() / (2 * sampled)) {
         let seconds = match is_measured {
-            true => worker.project(unit, 1, &Stop::default()).unwrap().as_secs_f64(),
+            true => worker.project(unit, &budget, &Stop::default()).unwrap().seconds,
             false => job.nominal_seconds(unit),
         };
         println!("seconds {seconds:e}");

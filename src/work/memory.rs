@@ -13,6 +13,9 @@ const MIB: u64 = 1 << 20;
 /// The bytes that a thread may use by default.
 pub(crate) const THREAD_MEMORY: usize = 512 << 20;
 
+/// About the cache that a core of a full server has to itself.
+const THREAD_CACHE: usize = 4 << 20;
+
 /// The program, its plans and its ledger.
 const PROCESS_COST: u64 = 16 * MIB;
 /// The pages that a thread touches, beside those of its worker.
@@ -72,6 +75,8 @@ pub(crate) struct Budget {
     pub threads: usize,
     /// More than `threads`, if memory is short.
     pub threads_wanted: usize,
+    /// The cache that an estimate takes each thread to have.
+    pub cache_bytes: usize,
     /// What the user can do to get all the threads that were wanted.
     advice: &'static str,
     ceilings: Vec<Ceiling>,
@@ -120,7 +125,8 @@ impl Budget {
         let threads = if fit == busy { threads_wanted } else { fit };
         let advice = too_low(fit + 1).map_or("", |ceiling| ceiling.advice);
         let most_for_a_thread = if asked.is_some() { usize::MAX } else { THREAD_MEMORY.max(least) };
-        Ok(Budget { threads, threads_wanted, advice, ceilings, most_for_a_thread })
+        let cache_bytes = THREAD_CACHE;
+        Ok(Budget { threads, threads_wanted, cache_bytes, advice, ceilings, most_for_a_thread })
     }
 
     /// A note, if there are fewer threads than were wanted.

@@ -2,6 +2,7 @@
 //! This module knows nothing of chess.
 
 mod calibration;
+mod expense;
 mod forecast;
 mod limits;
 mod memory;
@@ -14,6 +15,7 @@ mod shard;
 mod threads;
 
 pub(crate) use calibration::Calibration;
+pub(crate) use expense::Expense;
 pub(crate) use memory::Budget;
 #[cfg(test)]
 pub(crate) use memory::THREAD_MEMORY;
@@ -28,7 +30,7 @@ pub(crate) use threads::{pool, thread_count};
 
 use crate::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// A sum, cut into units that can be done in any order. Those with low numbers are started first,
 /// apart from the few that a long run times early for its forecast.
@@ -92,10 +94,10 @@ pub(crate) trait Worker {
         Ok(vec![self.run(unit, stop)?])
     }
 
-    /// How long the unit takes in a run on `threads` threads, if possible without doing all of it.
-    fn project(&mut self, unit: u64, _threads: usize, stop: &Stop) -> Result<Duration, Halt> {
+    /// What the unit costs in a run with this budget, if possible without doing all of it.
+    fn project(&mut self, unit: u64, _: &Budget, stop: &Stop) -> Result<Expense, Halt> {
         let start = Instant::now();
-        self.subtotals(unit, stop).map(|_| start.elapsed())
+        self.subtotals(unit, stop).map(|_| start.elapsed().into())
     }
 
     /// The memory that it has come to use, where that is worth knowing.

@@ -11,7 +11,7 @@
 mod tests;
 
 use super::memory::footprint;
-use super::{Budget, Halt, Job, Stop, StopOnPanic, Worker, pool, scramble};
+use super::{Budget, Expense, Halt, Job, Stop, StopOnPanic, Worker, pool, scramble};
 use crate::error::Error;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -30,6 +30,7 @@ pub struct Estimate {
     longest_unit: Duration,
     margin: f64,
     bytes_per_thread: usize,
+    bus_bytes: f64,
     samples: usize,
 }
 
@@ -56,6 +57,15 @@ impl Estimate {
         self.bytes_per_thread
     }
 
+    /// The bytes that the sweep's queues would send between the [cache](crate::Counter::cache) and
+    /// memory. They are counted, and not timed. A wall time holds only on machines whose memory can
+    /// move so many bytes in that time.
+    ///
+    /// It is `None` if the queues all fit the cache, and for the other engines, which count none.
+    pub fn bus_bytes(&self) -> Option<f64> {
+        (self.bus_bytes > 0.0).then_some(self.bus_bytes)
+    }
+
     /// How many units were timed.
     pub fn samples(&self) -> usize {
         self.samples
@@ -71,6 +81,7 @@ impl Estimate {
             longest_unit: self.longest_unit.max(other.longest_unit),
             margin: ((error(&self) + error(&other)) / core_time.as_secs_f64()).max(LEAST_MARGIN),
             bytes_per_thread: self.bytes_per_thread.max(other.bytes_per_thread),
+            bus_bytes: self.bus_bytes + other.bus_bytes,
             samples: self.samples + other.samples,
         }
     }
@@ -89,6 +100,7 @@ pub(crate) fn estimate(
             longest_unit: Duration::ZERO,
             margin: LEAST_MARGIN,
             bytes_per_thread: 0,
+            bus_bytes: 0.0,
             samples: 0,
         });
     }
@@ -105,18 +117,18 @@ pub(crate) fn estimate(
             }
             let unit = population.draw(index);
             let nominal_seconds = job.nominal_seconds(unit);
-            let time = project_core_time(&mut *worker, unit, budget.threads, &stop)?;
-            timings.push((time, nominal_seconds));
+            let cost = project_on_core(&mut *worker, unit, budget, &stop)?;
+            timings.push((cost, nominal_seconds));
         }
     });
 
-    let (mut ratios, mut longest_unit, mut bytes_per_thread) = (Vec::new(), Duration::ZERO, 0);
+    let (mut ratios, mut longest_unit, mut bytes_per_thread) = (Vec::new(), 0.0, 0);
     for result in results {
         match result {
             Ok((timings, bytes)) => {
-                for (time, nominal) in timings {
-                    ratios.push(time.as_secs_f64() / nominal);
-                    longest_unit = longest_unit.max(time);
+                for (cost, nominal) in timings {
+                    ratios.push(cost * nominal.recip());
+                    longest_unit = cost.seconds.max(longest_unit);
                 }
                 bytes_per_thread = bytes_per_thread.max(bytes);
             }
@@ -125,32 +137,39 @@ pub(crate) fn estimate(
         }
     }
     let count = ratios.len() as f64;
-    let mean = ratios.iter().sum::<f64>() / count;
-    let variance = ratios.iter().map(|ratio| (ratio - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    let mean = ratios.iter().fold(Expense::default(), |sum, &ratio| sum + ratio) * count.recip();
+    let squared_error = |ratio: &Expense| (ratio.seconds - mean.seconds).powi(2);
+    let variance = ratios.iter().map(squared_error).sum::<f64>() / (count - 1.0);
+    let total = mean * population.total();
+    let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
     Ok(Estimate {
-        core_time: Duration::try_from_secs_f64(mean * population.total()).unwrap_or_default(),
-        longest_unit,
-        margin: (2.0 * (variance / count).sqrt() / mean).max(LEAST_MARGIN),
+        core_time: duration(total.seconds),
+        longest_unit: duration(longest_unit),
+        margin: (2.0 * (variance / count).sqrt() / mean.seconds).max(LEAST_MARGIN),
         bytes_per_thread: footprint(bytes_per_thread, budget.threads),
+        bus_bytes: total.bus_bytes,
         samples: ratios.len(),
     })
 }
 
 /// The worker's projection for a unit, less the share of it that the thread spent without a core.
-fn project_core_time(
+fn project_on_core(
     worker: &mut dyn Worker,
     unit: u64,
-    threads: usize,
+    budget: &Budget,
     stop: &Stop,
-) -> Result<Duration, Halt> {
+) -> Result<Expense, Halt> {
     let (start, used_before) = (Instant::now(), core_time_of_thread());
-    let projected = worker.project(unit, threads, stop)?;
+    let mut projected = worker.project(unit, budget, stop)?;
     let (used_after, elapsed) = (core_time_of_thread(), start.elapsed());
     let Some((before, after)) = used_before.zip(used_after) else { return Ok(projected) };
     let used = after.saturating_sub(before);
     // Over a few microseconds, the clocks themselves would be most of the difference.
     let has_waited = elapsed > used + Duration::from_micros(100);
-    Ok(if has_waited { projected.mul_f64(used.div_duration_f64(elapsed)) } else { projected })
+    if has_waited {
+        projected.seconds *= used.div_duration_f64(elapsed);
+    }
+    Ok(projected)
 }
 
 /// How long this thread has run on a core, where the system can tell.

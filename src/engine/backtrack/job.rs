@@ -13,7 +13,7 @@ use crate::board::Board;
 use crate::engine::Breakdown;
 use crate::fitted::backtrack_time::{IN_UNITS, VISITING};
 use crate::simd::Backend;
-use crate::work::{Halt, Job, Stop, Witness, Worker};
+use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
@@ -225,7 +225,7 @@ impl Worker for Searcher<'_> {
     }
 
     /// Times the start of the search, and measures the whole tree by a sample.
-    fn project(&mut self, unit: u64, _threads: usize, stop: &Stop) -> Result<Duration, Halt> {
+    fn project(&mut self, unit: u64, _: &Budget, stop: &Stop) -> Result<Expense, Halt> {
         const ENOUGH: Duration = Duration::from_millis(100);
         const LARGE_SAMPLE: usize = 4096;
         let (start, asked, timed_out) = (Instant::now(), Cell::new(0u32), Cell::new(false));
@@ -237,13 +237,13 @@ impl Worker for Searcher<'_> {
             }
             timed_out.get() || stop.is_set()
         });
-        let time = start.elapsed();
+        let cost = Expense::from(start.elapsed());
         stop.check()?;
         if !timed_out.get() {
-            return Ok(time);
+            return Ok(cost);
         }
         let all_nodes = self.job.method.nodes(&[self.job.board_of(unit)], LARGE_SAMPLE);
         let factor = (all_nodes / self.nodes as f64).max(1.0);
-        Ok(Duration::try_from_secs_f64(time.as_secs_f64() * factor).unwrap_or(Duration::MAX))
+        Ok(cost * factor)
     }
 }

@@ -14,8 +14,7 @@ use super::tables::Tables;
 use super::tile::Tile;
 use crate::fitted::parity_time::PLAIN_CELL_SECONDS;
 use crate::simd::{Backend, Simd, WithSimd};
-use crate::work::{Halt, Job, Stop, Witness, Worker};
-use std::time::Duration;
+use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker};
 
 /// Up to this size, a unit can be counted cell by cell in a second or so, and audits do that.
 const LARGEST_PLAIN_RECOUNT: usize = 17;
@@ -145,11 +144,11 @@ impl<W: Weights, S: Simd> Worker for ParityWorker<'_, W, S> {
         Ok(subtotals)
     }
 
-    fn project(&mut self, unit: u64, threads: usize, stop: &Stop) -> Result<Duration, Halt> {
+    fn project(&mut self, unit: u64, budget: &Budget, stop: &Stop) -> Result<Expense, Halt> {
         let (counter, unit) = self.job.counter(unit);
         // Of the units that can share trees, each thread's first has to build them.
-        let building_share = (threads as f64 / unit.sharing_trees as f64).min(1.0);
-        counter.project(&mut self.tables, &unit.tile, building_share, stop)
+        let building_share = (budget.threads as f64 / unit.sharing_trees as f64).min(1.0);
+        counter.project(&mut self.tables, &unit.tile, building_share, stop).map(Expense::from)
     }
 
     fn bytes(&self) -> usize {

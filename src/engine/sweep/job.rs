@@ -14,12 +14,12 @@ use crate::engine::split::class::{Ranking, SIXTHS};
 use crate::engine::split::lines::{EVEN, ODD};
 use crate::error::Error;
 use crate::fitted::sweep_time::PORTABLE_SLOWDOWN;
-use crate::loops::sweep::Toolkit;
+use crate::loops::sweep::{Toolkit, Traffic};
 use crate::simd::{Backend, Kernel};
-use crate::work::{Halt, Job, Stop, Witness, Worker, scramble};
+use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker, scramble};
 use fastrand::Rng;
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// A projection sweeps as much of a unit as is expected to take this long.
 const SAMPLE_SECONDS: f64 = 0.2;
@@ -112,24 +112,29 @@ impl Worker for SweepWorker<'_> {
         self.counter()?.count(&cells, Rng::with_seed(scramble(unit)), stop)
     }
 
-    fn project(&mut self, unit: u64, _threads: usize, stop: &Stop) -> Result<Duration, Halt> {
+    fn project(&mut self, unit: u64, budget: &Budget, stop: &Stop) -> Result<Expense, Halt> {
         if !std::mem::replace(&mut self.is_warm, true) {
             self.counter()?.seeds.warm_up();
         }
         let nominal_seconds = self.job.nominal_seconds(unit);
+        let counter = self.counter()?;
+        *counter.seeds.traffic() = Traffic { cache_bytes: budget.cache_bytes, bus_bytes: 0.0 };
         let start = Instant::now();
+        let clock = &|| start.elapsed().as_secs_f64();
         if nominal_seconds < SHORT_UNIT_SECONDS {
-            return self.run(unit, stop).map(|_| start.elapsed());
+            self.run(unit, stop)?;
+            let bus_bytes = self.counter()?.seeds.traffic().bus_bytes;
+            return Ok(Expense { seconds: clock(), bus_bytes });
         }
         let cells = Cells::new(self.job.units.unit(unit));
         let projection = Projection {
             counter: self.counter()?,
             share: SAMPLE_SECONDS / nominal_seconds,
-            gauge: &|| start.elapsed().as_secs_f64(),
+            clock,
             random: Rng::with_seed(scramble(unit)),
             stop,
         };
-        projection.of_unit(&cells).map(Duration::from_secs_f64)
+        projection.of_unit(&cells)
     }
 
     fn bytes(&self) -> usize {

@@ -26,7 +26,7 @@ use super::colour::Colour;
 use super::sum::UnitCounter;
 use super::time::Rates;
 use crate::loops::sweep::{Route, SEATS};
-use crate::work::{Halt, Stop};
+use crate::work::{Expense, Halt, Stop};
 use fastrand::Rng;
 use std::ops::Range;
 
@@ -35,23 +35,23 @@ pub(super) struct Projection<'a> {
     pub counter: &'a mut UnitCounter,
     /// The part of the unit's seeds to sweep, from 0 to 1. Each colour sweeps at least one.
     pub share: f64,
-    /// The cost of all the work so far: the seconds on a clock, or in tests a count of the work.
-    pub gauge: &'a dyn Fn() -> f64,
+    /// The seconds so far, or in tests a count of the work.
+    pub clock: &'a dyn Fn() -> f64,
     pub random: Rng,
     pub stop: &'a Stop,
 }
 
 impl Projection<'_> {
-    /// What it would cost to sum all of `cells`, in the gauge's terms.
-    pub(super) fn of_unit(mut self, cells: &Cells) -> Result<f64, Halt> {
-        let (gauge, room) = (self.gauge, self.counter.room);
+    /// What it would cost to sum all of `cells`.
+    pub(super) fn of_unit(mut self, cells: &Cells) -> Result<Expense, Halt> {
+        let room = self.counter.room;
         let light_queens = (cells.u.count_ones() + cells.rows[0].set.count_ones()) as usize;
         let [crowded, sparse] =
             Colour::both(cells).map(|colour| Rates::new(cells.n, light_queens, colour));
 
-        let start = gauge();
+        let start = self.spent();
         let batches = batches(cells, room);
-        let cutting = gauge() - start;
+        let cutting = self.spent() - start;
         if batches.is_empty() {
             return Ok(cutting);
         }
@@ -61,22 +61,27 @@ impl Projection<'_> {
         };
         let (rows, scale) = draw(&batches, batch_weight, self.random.f64());
 
-        let start = gauge();
+        let start = self.spent();
         let batch = Batch::new(cells, rows, room);
-        let choosing_stems = gauge() - start;
+        let choosing_stems = self.spent() - start;
         // The seeds of one block have to stand for those of all the blocks of the unit.
         self.share *= (batches.len() * batch.blocks.len()) as f64;
         let storing = self.of_sparse_colour(&batch, sparse)?;
         let multiplying = self.of_crowded_colour(&batch, crowded)?;
-        Ok(cutting + scale * (choosing_stems + storing + multiplying))
+        Ok(cutting + (choosing_stems + storing + multiplying) * scale)
+    }
+
+    /// The cost of all the work so far.
+    fn spent(&mut self) -> Expense {
+        Expense { seconds: (self.clock)(), bus_bytes: self.counter.seeds.traffic().bus_bytes }
     }
 
     /// The cost of finding the routes and filling the table, for every block of a batch.
-    fn of_sparse_colour(&mut self, batch: &Batch, rates: Rates) -> Result<f64, Halt> {
-        let start = (self.gauge)();
+    fn of_sparse_colour(&mut self, batch: &Batch, rates: Rates) -> Result<Expense, Halt> {
+        let start = self.spent();
         let block = Block::new(batch, &batch.blocks[self.random.usize(..batch.blocks.len())]);
         block.shape(&mut self.counter.table)?;
-        let routing = (self.gauge)() - start;
+        let routing = self.spent() - start;
 
         let (seeds, stop) = (&batch.slabs, self.stop);
         let [route, _] = block.routes();
@@ -87,7 +92,7 @@ impl Projection<'_> {
     }
 
     /// The cost of multiplying the table, for every block of a batch. What it holds does not matter.
-    fn of_crowded_colour(&mut self, batch: &Batch, rates: Rates) -> Result<f64, Halt> {
+    fn of_crowded_colour(&mut self, batch: &Batch, rates: Rates) -> Result<Expense, Halt> {
         let block_weight = |seeds: &Vec<ColumnSet>| weight(rates, seeds);
         let (seeds, scale) = draw(&batch.blocks, block_weight, self.random.f64());
         let (block, stop) = (Block::new(batch, seeds), self.stop);
@@ -98,7 +103,7 @@ impl Projection<'_> {
             let seeds = &block.seeds[range];
             block.multiply(&mut counter.seeds, seeds, &counter.table, stop, |_, _| ()).map(drop)
         })?;
-        Ok(scale * multiplying)
+        Ok(multiplying * scale)
     }
 
     /// The cost of calling `sweep` for all of `seeds`, which are swept along `route`.
@@ -108,7 +113,7 @@ impl Projection<'_> {
         (colour, route): (Colour, &Route),
         rates: Rates,
         mut sweep: impl FnMut(&mut UnitCounter, Range<usize>) -> Result<(), Halt>,
-    ) -> Result<f64, Halt> {
+    ) -> Result<Expense, Halt> {
         let first_middling = seeds.len().saturating_sub(SEATS) / 2;
         let middling: Vec<u16> =
             seeds[first_middling..].iter().take(SEATS).map(|seed| seed.set).collect();
@@ -123,15 +128,15 @@ impl Projection<'_> {
         // The draws are evenly spaced, from a random start. So they cover small and large seeds
         // alike, and come in the same order as in a real run.
         let offset = self.random.f64();
-        let mut sum = 0.0;
+        let mut mean = Expense::default();
         for index in 0..draws {
             let position = (index as f64 + offset) / draws as f64;
             let (range, scale) = draw(&ranges, range_weight, position);
-            let start = (self.gauge)();
+            let start = self.spent();
             sweep(self.counter, range.clone())?;
-            sum += scale * ((self.gauge)() - start);
+            mean = mean + (self.spent() - start) * (scale / draws as f64);
         }
-        Ok(sum / draws as f64)
+        Ok(mean)
     }
 }
 

@@ -16,7 +16,7 @@ use super::colour::Colour;
 use super::memory::shortage;
 use crate::error::Error;
 use crate::fitted::sweep_limits::SHORT_LIST;
-use crate::loops::sweep::{Load, Route, SEATS, Sweeper, Toolkit, Unfinished};
+use crate::loops::sweep::{Load, Route, SEATS, Sweeper, Toolkit, Traffic, Unfinished};
 use crate::work::{Halt, Stop};
 use std::io::ErrorKind::OutOfMemory;
 
@@ -93,6 +93,10 @@ impl SeedCounter {
     /// How many sweeps have left a part of their seed for another.
     pub(super) fn pieces(&self) -> u64 {
         self.pieces
+    }
+
+    pub(super) fn traffic(&mut self) -> &mut Traffic {
+        self.sweeper.traffic()
     }
 
     /// Touches the queues' memory, as a long run soon has, so that a short one can be timed.

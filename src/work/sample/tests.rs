@@ -42,9 +42,9 @@ impl Worker for &MadeUp {
         panic!("an estimate only projects units")
     }
 
-    fn project(&mut self, unit: u64, _threads: usize, _stop: &Stop) -> Result<Duration, Halt> {
+    fn project(&mut self, unit: u64, _: &Budget, _stop: &Stop) -> Result<Expense, Halt> {
         std::thread::sleep(self.wait);
-        Ok(Duration::from_secs_f64(self.true_seconds(unit)))
+        Ok(Expense { seconds: self.true_seconds(unit), bus_bytes: 0.0 })
     }
 }
 

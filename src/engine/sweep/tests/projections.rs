@@ -13,13 +13,13 @@ fn ratios(n: usize, unit: u64, room: Room, share: f64, times: u64) -> (Vec<f64>,
     let cells = Cells::new(SweepUnits::new(n, Ranking::Ascending).unit(unit));
     let (toolkit, work) = counting_toolkit();
     let (mut counter, stop) = (UnitCounter::new(toolkit, room).unwrap(), &Stop::default());
-    let gauge = &|| work.get() as f64;
+    let clock = &|| work.get() as f64;
     counter.count(&cells, Rng::with_seed(0), stop).unwrap();
-    let (truth, activity) = (gauge(), counter.activity());
+    let (truth, activity) = (clock(), counter.activity());
     let ratio = |seed: u64| {
         let random = Rng::with_seed(seed);
-        let projection = Projection { counter: &mut counter, share, gauge, random, stop };
-        projection.of_unit(&cells).unwrap() / truth
+        let projection = Projection { counter: &mut counter, share, clock, random, stop };
+        projection.of_unit(&cells).unwrap().seconds / truth
     };
     ((0..times).map(ratio).collect(), activity)
 }
