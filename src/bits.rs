@@ -1,4 +1,4 @@
-//! The one iterator over the set bits of a mask.
+//! Masks as sets: their members, and how many sets there are of one size.
 
 /// The positions of the set bits of `mask`, lowest first: `0b1010` gives 1 and 3.
 #[inline(always)]
@@ -11,4 +11,9 @@ pub(crate) fn set_bits<M: Into<u64>>(mask: M) -> impl Iterator<Item = usize> + C
         left &= left.wrapping_sub(1);
         lowest
     })
+}
+
+/// How many masks of `bits` bits have just `set` of them set.
+pub(crate) fn binomial(bits: usize, set: usize) -> usize {
+    (0..set).fold(1, |ways, i| ways * bits.saturating_sub(i) / (i + 1))
 }

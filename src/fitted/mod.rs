@@ -1,7 +1,8 @@
 //! Every constant that was fitted to timings, in a section for each thing that they steer.
 //!
 //! No exact count and no unit depends on them: only speed, forecasts, and what `auto` takes. They
-//! are for an AMD Zen 3 with AVX2. `scripts/fit.py SECTION` fits a section again, by the judges that
+//! are for an AMD Zen 3 with AVX2, unless they say otherwise.
+//! `scripts/fit.py SECTION` fits a section again, by the judges that
 //! its comment lists, so keep to the form of those lines.
 
 #[cfg(test)]
@@ -18,8 +19,19 @@ pub(crate) mod stems {
     pub(crate) const MOVE: f64 = 7.0;
     /// Operations to transpose one placement of a leaf, from the same profile.
     pub(crate) const TRANSPOSE: f64 = 7.0;
-    /// Operations to count one placement for one group and one ending, from the same profile.
-    pub(crate) const COUNT: f64 = 0.23;
+    /// Operations to count one placement for one group and one ending of two columns, from the same
+    /// profile.
+    pub(crate) const COUNT_TWO: f64 = 0.23;
+    /// The same for three columns, by timing samples of n = 30 and 31 both ways on a Zen 5. It errs
+    /// low, so that three queens win a close race and spare the memory bus.
+    pub(crate) const COUNT_THREE: f64 = 0.39;
+    /// The same at n = 27 to 29, where lists are shorter, and counting three means giving up pools.
+    pub(crate) const COUNT_THREE_UP_TO_29: f64 = 0.58;
+    /// What a group that has a vector to itself costs beyond its share, in groups, from the same times.
+    pub(crate) const LONE_GROUP: f64 = 0.3;
+    /// A new bough is started where the placements that it must make again are at most this share
+    /// of the last bough's. Times at n = 30 are level from 0.015 to 0.05, and traffic is least here.
+    pub(crate) const MOST_REPEATED: f64 = 0.05;
     /// How much faster than the diagonals fill up a middle row loses each of its own.
     pub(crate) const CROWDING: f64 = 1.4;
     /// How many more placements an edge row leaves, over the square of the share of taken
@@ -35,16 +47,22 @@ pub(crate) mod sweep_limits {
     /// Seeds are pooled if the lists that each would finish alone are shorter than this. Fitted to
     /// the times of `queens estimate` at n = 26 to 28.
     pub(crate) const SHORT_LIST: f64 = 70.0;
+    /// The smallest board on which it pays to count three queens, by `queens estimate` on a Zen 5.
+    /// Below it most lists are short, and the queues send little to memory anyway.
+    pub(crate) const THREE_FROM: usize = 27;
+    /// Queues are streamed to memory once they and those of lower rank are expected to hold so many
+    /// bytes. The expectation errs high. With half of this, n = 30 takes 2% longer on a Zen 5.
+    pub(crate) const MOST_CACHED_BYTES: usize = 12_000_000;
     /// Fitted to the time of the search for stems against that of the sweep, so that the search
     /// takes well under a hundredth of a batch's time. It gets one attempt for so many cells up to
     /// n = 25, and twice as many attempts for every two sizes after that.
     pub(crate) const CELLS_FOR_AN_ATTEMPT: usize = 500_000;
-    pub(crate) const MOST_ATTEMPTS: usize = 300;
+    pub(crate) const MOST_ATTEMPTS: usize = 1200;
     /// The MiB of queues with which most seeds go through whole, or in a pool. It doubles with every
     /// two sizes.
     pub(crate) const QUEUE_MIB_AT_18: usize = 12;
-    /// The same for n = 29 and above.
-    pub(crate) const MOST_QUEUE_MIB: usize = 768;
+    /// The most MiB of queues. From n = 26 to 31 more is no faster, and leaves less for the table.
+    pub(crate) const MOST_QUEUE_MIB: usize = 160;
     /// A column's queue needs this share of the room of the next higher rank, by the queues' peaks
     /// at n = 28. It waits half as long, but lies further out, and so has more survivors.
     pub(crate) const ROOM_OF_LOWER_RANK: f64 = 0.62;
@@ -241,8 +259,8 @@ pub(crate) mod backtrack_time {
 /// - time `estimate 26 -t 1`
 /// - time `16 --place a1,c2,e3 -t 1`
 pub(crate) mod engine_choice {
-    /// The smallest empty board on which the sweep is faster than the parity engine.
-    pub(crate) const SWEEP_FROM: usize = 26;
+    /// The smallest empty board on which the sweep is faster than the parity engine, on a Zen 5.
+    pub(crate) const SWEEP_FROM: usize = 24;
     /// Fitted to the time that making a board's units and starting its workers takes on a small
     /// board.
     pub(crate) const PLANNING_SECONDS: f64 = 0.002;

@@ -111,8 +111,12 @@ impl WideSimd for Icelake {
     intrinsics! {
         fn splat_halves(half: u32) -> V { _mm512_set1_epi32(half as i32) }
 
-        fn raise(numbers: V, by: usize) -> V {
-            _mm512_add_epi32(numbers, _mm512_set1_epi32(by as i32))
+        fn add_some(a: V, b: V, keep: u8) -> V { _mm512_mask_add_epi64(a, keep, a, b) }
+
+        fn add_halves(a: V, b: V) -> V { _mm512_add_epi32(a, b) }
+
+        fn above(numbers: V, bound: u32) -> u16 {
+            _mm512_cmpgt_epu32_mask(numbers, _mm512_set1_epi32(bound as i32))
         }
 
         fn select_bytes(table: V, indices: V) -> V { _mm512_permutexvar_epi8(indices, table) }
@@ -129,8 +133,12 @@ impl WideSimd for Icelake {
             _mm512_gf2p8affine_epi64_epi8::<0xff>(bytes, squares)
         }
 
-        // This merges into `bytes`, because the zeroing form has a false dependency on Zen 4 and 5.
+        // These two merge into their input, because the zeroing form has a false dependency on Zen 4 and 5.
         fn compress_bytes(bytes: V, keep: u64) -> V { _mm512_mask_compress_epi8(bytes, keep, bytes) }
+
+        fn compress_halves(halves: V, keep: u16) -> V {
+            _mm512_mask_compress_epi32(halves, keep, halves)
+        }
 
         fn exchange_sides(a: V, b: V) -> [V; 2] {
             [_mm512_shuffle_i64x2::<0x44>(a, b), _mm512_shuffle_i64x2::<0xee>(a, b)]
@@ -148,6 +156,10 @@ impl WideSimd for Icelake {
         fn later_places(places: V) -> V { _mm512_alignr_epi32::<4>(places, places) }
 
         fn count_in_words(bits: V) -> V { _mm512_popcnt_epi64(bits) }
+
+        fn count_in_halves(bits: [V; 2], keep: u16) -> V {
+            _mm512_maskz_add_epi32(keep, _mm512_popcnt_epi32(bits[0]), _mm512_popcnt_epi32(bits[1]))
+        }
 
         fn count_in_bytes(bits: V) -> V { _mm512_popcnt_epi8(bits) }
 

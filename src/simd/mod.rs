@@ -18,6 +18,7 @@ mod portable;
 mod prefetch;
 pub(crate) mod sampling;
 mod sieve;
+mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
 mod vector;
@@ -29,6 +30,7 @@ pub(crate) use backend::{Backend, WithSieve, WithSimd};
 pub(crate) use pages::Pages;
 pub(crate) use prefetch::{CACHE_LINE, Upcoming, prefetch_address};
 pub(crate) use sieve::{PACKET, Packet, SeatTotals, Sieve, Totals};
+pub(crate) use stream::{CAN_STREAM, stream};
 pub(crate) use vector::{Simd, unroll, words};
 #[cfg(all(test, target_arch = "x86_64"))]
 pub(crate) use wide::WideModel;

@@ -21,6 +21,12 @@ impl<T: Pod> Pages<T> {
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Pages { map, len, item: PhantomData })
     }
+
+    /// Writes a zero to every page, so that the system supplies them all now.
+    pub(crate) fn touch(&mut self) {
+        const SMALL_PAGE: usize = 4096;
+        self.map.iter_mut().step_by(SMALL_PAGE).for_each(|byte| *byte = 0);
+    }
 }
 
 impl<T: Pod> Deref for Pages<T> {

@@ -8,6 +8,7 @@
 
 use super::family::{Family, Lattice, Role};
 use super::tile::{COLOURS, Tile};
+use crate::bits::binomial;
 pub(super) use crate::fitted::parity_time::BOARD_TOTAL;
 use crate::fitted::parity_time::{
     AVX512_SLOWDOWN, CELL, CLASH, CROWDING, DEAL, ENTRY, FLUSH, FOLD, MATCH, PORTABLE_SLOWDOWN,
@@ -99,5 +100,5 @@ fn density(lattice: &Lattice) -> f64 {
 /// The ways to choose half of a lattice's columns.
 fn deals(lattice: &Lattice) -> f64 {
     let queens = lattice.queens();
-    (0..queens / 2).fold(1, |ways, i| ways * (queens - i) / (i + 1)) as f64
+    binomial(queens, queens / 2) as f64
 }

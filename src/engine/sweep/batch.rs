@@ -83,8 +83,12 @@ impl<'a> Batch<'a> {
         slabs.sort_by_cached_key(|seed| sparse.seed_order(seed.set));
 
         let attempts = attempts(cells.n, rows.len() * seeds.len() * slabs.len());
-        let [crowded, sparse] =
-            [crowded, sparse].map(|colour| colour.rows(rows.iter().map(|row| row.set), attempts));
+        // Each colour's targets are the other's seeds, with their mirror images.
+        let stems = |colour: Colour, other_seeds: &[ColumnSet]| {
+            let targets = other_seeds.iter().flat_map(|seed| seed.both()).count();
+            colour.rows(rows.iter().map(|row| row.set), targets, attempts, room.most_counted)
+        };
+        let (crowded, sparse) = (stems(crowded, &slabs), stems(sparse, &blocks[0]));
         Batch { cells, rows, crowded, sparse, blocks, slabs }
     }
 }

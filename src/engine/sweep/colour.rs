@@ -12,8 +12,9 @@
 //! and unfolds the last line of a folded board. Only listing a seed and choosing stems take time.
 
 use super::cells::Cells;
+use crate::bits::binomial;
 use crate::engine::split::lines::{EVEN, Lines, ODD};
-use crate::loops::sweep::{Lattice, Route, SweptRows};
+use crate::loops::sweep::{Lattice, Outlook, Route, SweptRows};
 
 #[derive(Clone, Copy)]
 pub(super) struct Colour {
@@ -25,16 +26,10 @@ pub(super) struct Colour {
 
 /// A colour's tree of stems for some sets `v`.
 pub(super) struct Rows {
-    stems: SweptRows,
+    pub stems: SweptRows,
     /// A sweep gives each target a count for each slot. This is the index of each slot's `v`. A `v`
     /// that is unfolded into two sets has two slots.
     pub slots: Vec<u16>,
-}
-
-impl Rows {
-    pub(super) fn leaves(&self) -> usize {
-        self.stems.leaves()
-    }
 }
 
 impl Colour {
@@ -104,14 +99,24 @@ impl Colour {
             .try_for_each(|columns| self.lattice(EVEN).placements(self.seed_rows(), columns, visit))
     }
 
-    /// Chooses stems for the sets `v`. `attempts` is how often to try for a cheaper tree.
-    pub(super) fn rows(self, v: impl Iterator<Item = u16>, attempts: usize) -> Rows {
+    /// Chooses stems for the sets `v`, and for routes with so many `targets`. [`Outlook`] explains
+    /// the other two.
+    pub(super) fn rows(
+        self,
+        v: impl Iterator<Item = u16>,
+        targets: usize,
+        attempts: usize,
+        most_counted: usize,
+    ) -> Rows {
         let unfold = |(index, v): (u16, u16)| {
             Lines::new(self.n, ODD).unfold(self.own_lines(ODD, v)).map(move |set| (index, set))
         };
         let (v_of_set, sets): (Vec<u16>, Vec<u16>) = (0..).zip(v).flat_map(unfold).unzip();
-        let seeded_queens = self.seed_rows().count_ones() as usize;
-        let stems = SweptRows::new(self.lattice(ODD), seeded_queens, sets, attempts);
+        let seeded = self.seed_rows().count_ones() as usize;
+        let lines = Lines::new(self.n, ODD ^ self.seed_parity).count();
+        let target_share = targets as f64 / binomial(lines, sets[0].count_ones() as usize) as f64;
+        let outlook = Outlook { seeded, target_share, attempts, most_counted };
+        let stems = SweptRows::new(self.lattice(ODD), sets, outlook);
         Rows { slots: stems.slots().iter().map(|&set| v_of_set[set]).collect(), stems }
     }
 

@@ -14,7 +14,7 @@ use crate::engine::split::class::{Ranking, SIXTHS};
 use crate::engine::split::lines::{EVEN, ODD};
 use crate::error::Error;
 use crate::fitted::sweep_time::PORTABLE_SLOWDOWN;
-use crate::loops::sweep::{Toolkit, Traffic};
+use crate::loops::sweep::Toolkit;
 use crate::simd::{Backend, Kernel};
 use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker, scramble};
 use fastrand::Rng;
@@ -114,16 +114,15 @@ impl Worker for SweepWorker<'_> {
 
     fn project(&mut self, unit: u64, budget: &Budget, stop: &Stop) -> Result<Expense, Halt> {
         if !std::mem::replace(&mut self.is_warm, true) {
-            self.counter()?.seeds.warm_up();
+            self.counter()?.seeds.sweeper.warm_up();
         }
         let nominal_seconds = self.job.nominal_seconds(unit);
-        let counter = self.counter()?;
-        *counter.seeds.traffic() = Traffic { cache_bytes: budget.cache_bytes, bus_bytes: 0.0 };
+        self.counter()?.seeds.sweeper.count_traffic(budget.cache_bytes);
         let start = Instant::now();
         let clock = &|| start.elapsed().as_secs_f64();
         if nominal_seconds < SHORT_UNIT_SECONDS {
             self.run(unit, stop)?;
-            let bus_bytes = self.counter()?.seeds.traffic().bus_bytes;
+            let bus_bytes = self.counter()?.seeds.sweeper.traffic().bus_bytes;
             return Ok(Expense { seconds: clock(), bus_bytes });
         }
         let cells = Cells::new(self.job.units.unit(unit));

@@ -3,14 +3,16 @@
 //! | Part | Gets | With less of it |
 //! |---|---|---|
 //! | Buffers of a fixed size | [`fixed_bytes`] | |
+//! | The endings of three columns | What they need, if that is an eighth of what is left or less | Only two queens are counted. |
 //! | The sums of a sweep | Up to an eighth of what is left | A batch has fewer row sets. |
 //! | The queues | Up to half of what is then left | Seeds are swept in pieces. |
 //! | The table | All the rest | A block has fewer seeds. |
 //!
 //! Less memory thus costs time, but never changes a subtotal.
 
+use crate::bits::binomial;
 use crate::error::Error;
-use crate::fitted::sweep_limits::{MOST_QUEUE_MIB, QUEUE_MIB_AT_18};
+use crate::fitted::sweep_limits::{MOST_CACHED_BYTES, MOST_QUEUE_MIB, QUEUE_MIB_AT_18, THREE_FROM};
 use std::io;
 
 const MIB: usize = 1 << 20;
@@ -27,23 +29,40 @@ const SHARE_FOR_LARGE_COUNTS: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Room {
     pub queue_bytes: usize,
+    /// How much of the queues may be left to the cache. The rest is streamed.
+    pub cached_bytes: usize,
     /// For the table's cells and its large counts together.
     pub table_bytes: usize,
     /// The cells that a block is planned to have. They leave some of `table_bytes` for large counts.
     pub table_cells: usize,
     /// The most row sets in a batch.
     pub rows: usize,
+    /// The most queens that are counted and not placed: two or three.
+    pub most_counted: usize,
 }
 
 impl Room {
     pub(super) fn new(n: usize, memory: usize) -> Self {
         let spare = memory.max(least_memory(n)) - fixed_bytes(n);
+        let (most_counted, spare) = if n >= THREE_FROM && bytes_for_three(n) <= spare / 8 {
+            (3, spare - bytes_for_three(n))
+        } else {
+            (2, spare)
+        };
         let rows = (spare / 8 / bytes_for_a_row_set(n)).clamp(1, MOST_ROWS);
         let spare = spare - rows * bytes_for_a_row_set(n);
         let queue_bytes = (spare / 2).min(useful_queue_bytes(n));
         let table_bytes = spare - queue_bytes;
         let bytes_for_cells = table_bytes - table_bytes / SHARE_FOR_LARGE_COUNTS;
-        Room { queue_bytes, table_bytes, table_cells: bytes_for_cells / size_of::<u16>(), rows }
+        let table_cells = bytes_for_cells / size_of::<u16>();
+        Room {
+            queue_bytes,
+            cached_bytes: MOST_CACHED_BYTES,
+            table_bytes,
+            table_cells,
+            rows,
+            most_counted,
+        }
     }
 
     /// The memory in use, with a table of this size, as `Worker::bytes` should report it.
@@ -51,7 +70,9 @@ impl Room {
     /// Its caller adds a seventh for the allocator's waste. The queues and the table have pages of
     /// their own and waste nothing, so they are reported that much smaller.
     pub(super) fn bytes(self, n: usize, table_bytes: usize) -> usize {
+        let for_three = if self.most_counted == 3 { bytes_for_three(n) } else { 0 };
         fixed_bytes(n)
+            + for_three
             + self.rows * bytes_for_a_row_set(n) / 2
             + (self.queue_bytes + table_bytes) / 8 * 7
     }
@@ -60,7 +81,7 @@ impl Room {
 /// The most sets of columns of one parity that a class has: the middle binomial coefficient.
 fn column_sets(n: usize) -> usize {
     let lines = n.div_ceil(2);
-    (0..lines / 2).fold(1, |ways, i| ways * (lines - i) / (i + 1))
+    binomial(lines, lines / 2)
 }
 
 /// What each row set of a batch adds to the sums of a sweep, which has a count for each target and
@@ -77,15 +98,20 @@ fn bytes_for_a_row_set(n: usize) -> usize {
 /// The sweeper's longest list and its transposed copy, the seeds' placements, and what grows with
 /// the sets of columns: two schedules, and an empty map for each slab of the table.
 fn fixed_bytes(n: usize) -> usize {
-    7 * MIB + 800 * column_sets(n)
+    8 * MIB + 800 * column_sets(n)
+}
+
+/// What two schedules take beyond that if their endings have three columns. A target then has up to a
+/// hundred endings, of eight bytes each.
+fn bytes_for_three(n: usize) -> usize {
+    2 * 800 * column_sets(n)
 }
 
 /// The memory beyond which larger queues gain nothing.
 fn useful_queue_bytes(n: usize) -> usize {
     match n {
         ..=17 => MIB,
-        18..=28 => (QUEUE_MIB_AT_18 * MIB) << ((n - 17) / 2),
-        _ => MOST_QUEUE_MIB * MIB,
+        _ => (QUEUE_MIB_AT_18 << ((n - 17) / 2)).min(MOST_QUEUE_MIB) * MIB,
     }
 }
 

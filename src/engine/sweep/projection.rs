@@ -72,8 +72,11 @@ impl Projection<'_> {
     }
 
     /// The cost of all the work so far.
-    fn spent(&mut self) -> Expense {
-        Expense { seconds: (self.clock)(), bus_bytes: self.counter.seeds.traffic().bus_bytes }
+    fn spent(&self) -> Expense {
+        Expense {
+            seconds: (self.clock)(),
+            bus_bytes: self.counter.seeds.sweeper.traffic().bus_bytes,
+        }
     }
 
     /// The cost of finding the routes and filling the table, for every block of a batch.

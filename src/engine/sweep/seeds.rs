@@ -13,10 +13,10 @@
 //! guess wastes one sweep, and never changes a count.
 
 use super::colour::Colour;
-use super::memory::shortage;
+use super::memory::{Room, shortage};
 use crate::error::Error;
 use crate::fitted::sweep_limits::SHORT_LIST;
-use crate::loops::sweep::{Load, Route, SEATS, Sweeper, Toolkit, Traffic, Unfinished};
+use crate::loops::sweep::{Load, Route, SEATS, Sweeper, Toolkit, Unfinished};
 use crate::work::{Halt, Stop};
 use std::io::ErrorKind::OutOfMemory;
 
@@ -48,9 +48,14 @@ impl Growth {
         Growth { fullness: 2.0 / (route.len() * placements) as f64, list_length: 0.0 }
     }
 
+    /// The share of the queues that a sweep along `route` will fill, from so many placements.
+    fn expected_fullness(self, route: &Route, placements: usize) -> f64 {
+        self.fullness * (route.len() * placements) as f64
+    }
+
     /// The most placements that a sweep along `route` should start from.
     fn longest_piece(self, route: &Route) -> usize {
-        ((INTENDED_FULLNESS / (self.fullness * route.len() as f64)) as usize).clamp(1, MOST_HELD)
+        ((INTENDED_FULLNESS / self.expected_fullness(route, 1)) as usize).clamp(1, MOST_HELD)
     }
 
     /// The most placements that so many seeds may have in all, for a pool to pay. It is zero if they
@@ -65,7 +70,7 @@ impl Growth {
 }
 
 pub(super) struct SeedCounter {
-    sweeper: Sweeper,
+    pub sweeper: Sweeper,
     /// The placements of the seed in each seat.
     pool: [Vec<u64>; SEATS],
     /// For light and dark.
@@ -75,9 +80,10 @@ pub(super) struct SeedCounter {
 }
 
 impl SeedCounter {
-    pub(super) fn new(toolkit: Toolkit, queue_bytes: usize) -> Result<Self, Error> {
+    pub(super) fn new(toolkit: Toolkit, room: Room) -> Result<Self, Error> {
         Ok(SeedCounter {
-            sweeper: Sweeper::new(toolkit, queue_bytes).map_err(shortage)?,
+            sweeper: Sweeper::new(toolkit, room.queue_bytes, room.cached_bytes)
+                .map_err(shortage)?,
             pool: Default::default(),
             growth: Default::default(),
             pools: 0,
@@ -93,15 +99,6 @@ impl SeedCounter {
     /// How many sweeps have left a part of their seed for another.
     pub(super) fn pieces(&self) -> u64 {
         self.pieces
-    }
-
-    pub(super) fn traffic(&mut self) -> &mut Traffic {
-        self.sweeper.traffic()
-    }
-
-    /// Touches the queues' memory, as a long run soon has, so that a short one can be timed.
-    pub(super) fn warm_up(&mut self) {
-        self.sweeper.warm_up();
     }
 
     /// Sweeps a little of some neighbouring seeds, so that the next guess is as good as in a long run.
@@ -179,7 +176,8 @@ impl SeedCounter {
                 return Ok(false);
             }
         }
-        match self.sweeper.sweep_pool(route, &self.pool[..seeds.len()], stop.flag()) {
+        let fullness = self.growth[colour.index()].expected_fullness(route, placements);
+        match self.sweeper.sweep_pool(route, &self.pool[..seeds.len()], fullness, stop.flag()) {
             Ok(load) => {
                 self.growth[colour.index()] = Growth::of(load, route, placements.max(1));
                 self.pools += 1;
@@ -204,7 +202,8 @@ impl SeedCounter {
             let pieces_left = held.len().div_ceil(growth.longest_piece(route));
             let len = held.len() / pieces_left;
             let rest = held.len() - len;
-            match self.sweeper.sweep(route, &held[rest..], stop.flag()) {
+            let fullness = growth.expected_fullness(route, len);
+            match self.sweeper.sweep(route, &held[rest..], fullness, stop.flag()) {
                 Ok(load) => {
                     take(self.sweeper.counts());
                     *growth = Growth::of(load, route, len);

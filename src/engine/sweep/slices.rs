@@ -6,7 +6,7 @@
 //! a unit of that board takes minutes.
 //!
 //! The sweep sums each slice twice: with room to spare, and with so little that it must cut the
-//! slice in every way that it has.
+//! slice in every way that it has. With AVX-512 it counts two queens the first time, and three the second.
 
 use super::activity::Activity;
 use super::cells::{Cells, ColumnSet};
@@ -118,9 +118,15 @@ const CENTRES: [Centre; 10] = [
 const ROW_SETS: usize = 24;
 const SEEDS: usize = 8;
 
-/// Room for any slice to be one block, and for most of its seeds to be swept whole.
-pub(super) const AMPLE_ROOM: Room =
-    Room { queue_bytes: 48 << 20, table_bytes: 1 << 20, table_cells: 1 << 16, rows: ROW_SETS };
+/// Room for any slice to be one block, and for most of its seeds to be swept whole or in pools.
+pub(super) const AMPLE_ROOM: Room = Room {
+    queue_bytes: 48 << 20,
+    cached_bytes: 48 << 20,
+    table_bytes: 1 << 20,
+    table_cells: 1 << 16,
+    rows: ROW_SETS,
+    most_counted: 2,
+};
 
 pub(super) struct Slice {
     pub cells: Cells,
@@ -137,13 +143,20 @@ impl Slice {
     }
 
     /// Room for half of the row sets in a batch, and for a quarter of the seeds in a block. The
-    /// queues are too short for most seeds.
+    /// queues are too short for most seeds, and are streamed. Tools that can, count three queens.
     pub(super) fn cramped_room(&self) -> Room {
         let rows = ROW_SETS / 2;
         // Each seed of the block has two lines in each of the slabs.
         let table_cells = (SEEDS / 4) * 2 * SEEDS * rows;
         let queue_bytes = (512 << 10) << ((self.cells.n - 24) / 2);
-        Room { queue_bytes, table_cells, rows, ..AMPLE_ROOM }
+        Room {
+            queue_bytes,
+            cached_bytes: queue_bytes / 16,
+            table_cells,
+            rows,
+            most_counted: 3,
+            ..AMPLE_ROOM
+        }
     }
 
     /// Sums the slice by the sweep, and returns what that took if the sum is right.

@@ -29,8 +29,9 @@ pub(super) struct UnitCounter {
 
 impl UnitCounter {
     pub(super) fn new(toolkit: Toolkit, room: Room) -> Result<Self, Error> {
+        let room = Room { most_counted: room.most_counted.min(toolkit.most_counted()), ..room };
         Ok(UnitCounter {
-            seeds: SeedCounter::new(toolkit, room.queue_bytes)?,
+            seeds: SeedCounter::new(toolkit, room)?,
             table: Table::new(room.table_bytes)?,
             room,
             activity: Activity::default(),
@@ -39,7 +40,13 @@ impl UnitCounter {
 
     /// What it took to sum all the units so far.
     pub(super) fn activity(&self) -> Activity {
-        Activity { pools: self.seeds.pools(), pieces: self.seeds.pieces(), ..self.activity }
+        let streamed_bytes = self.seeds.sweeper.traffic().streamed_bytes;
+        Activity {
+            pools: self.seeds.pools(),
+            pieces: self.seeds.pieces(),
+            streamed_bytes,
+            ..self.activity
+        }
     }
 
     /// The subtotal, in sixths of a solution. `picks` chooses the cell that is spot-checked.
@@ -55,8 +62,8 @@ impl UnitCounter {
         let mut sixths = 0;
         for (index, rows) in batches.iter().enumerate() {
             let batch = Batch::new(cells, rows, self.room);
-            let leaves = batch.crowded.leaves().max(batch.sparse.leaves());
-            self.activity.most_leaves = self.activity.most_leaves.max(leaves);
+            self.activity.add_stems(&batch.crowded.stems);
+            self.activity.add_stems(&batch.sparse.stems);
             self.activity.batches_in_blocks += u64::from(batch.blocks.len() > 1);
             let checked_block =
                 picks.choice(0..batch.blocks.len()).filter(|_| checked_batch == Some(index));

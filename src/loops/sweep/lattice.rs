@@ -33,6 +33,11 @@ pub(crate) struct Lattice {
 }
 
 impl Lattice {
+    /// Whether its placements have bits to spare for a seat.
+    pub(super) fn has_bits_for_seats(self) -> bool {
+        32 + self.diagonals <= SEAT_SHIFT
+    }
+
     /// The bits of a square's falling and rising diagonal. The remainders change nothing: they tell
     /// the compiler that each bit is within its half of the word.
     #[inline(always)]

@@ -26,4 +26,9 @@ impl Toolkit {
         }
         backend.dispatch_sieve(NarrowTools)
     }
+
+    /// The most queens that the tools can count without placing them: two or three.
+    pub(crate) fn most_counted(&self) -> usize {
+        self.0.most_counted()
+    }
 }

@@ -113,13 +113,17 @@ pub(crate) trait WideSimd: Copy + 'static {
     fn or(self, a: V, b: V) -> V;
     /// Adds word to word, and wraps.
     fn add(self, a: V, b: V) -> V;
+    /// The same for the words of `b` that `keep` names. The others stay as they are in `a`.
+    fn add_some(self, a: V, b: V, keep: u8) -> V;
     /// The first eight of `words`.
     fn load(self, words: &[u64]) -> V;
 
     /// A vector with this in every half word.
     fn splat_halves(self, half: u32) -> V;
-    /// Adds `by` to every half word.
-    fn raise(self, numbers: V, by: usize) -> V;
+    /// Adds half word to half word, and wraps.
+    fn add_halves(self, a: V, b: V) -> V;
+    /// A bit for each half word that is above `bound`.
+    fn above(self, numbers: V, bound: u32) -> u16;
 
     /// Looks up each byte of `indices`, modulo 64, among the bytes of `table`.
     fn select_bytes(self, table: V, indices: V) -> V;
@@ -136,6 +140,8 @@ pub(crate) trait WideSimd: Copy + 'static {
     fn multiply_and_invert(self, bytes: V, squares: V) -> V;
     /// Moves the bytes that `keep` names to the front. Past them, the vector stays as it was.
     fn compress_bytes(self, bytes: V, keep: u64) -> V;
+    /// Moves the half words that `keep` names to the front. Past them, the vector stays as it was.
+    fn compress_halves(self, halves: V, keep: u16) -> V;
 
     /// The first four words of `a` and of `b`, and then the last four of each.
     fn exchange_sides(self, a: V, b: V) -> [V; 2];
@@ -151,6 +157,9 @@ pub(crate) trait WideSimd: Copy + 'static {
 
     /// The number of set bits in each word.
     fn count_in_words(self, bits: V) -> V;
+    /// The number of set bits in each half word of two vectors together, or zero where `keep` does
+    /// not name it.
+    fn count_in_halves(self, bits: [V; 2], keep: u16) -> V;
     /// The number of set bits in each byte.
     fn count_in_bytes(self, bits: V) -> V;
 
@@ -171,6 +180,12 @@ pub(crate) trait WideSimd: Copy + 'static {
     /// Adds each byte to a sum of its own, which saturates.
     fn add_by_seat(self, counts: [u64; 4], sums: &mut SeatTotals);
 
+    /// Adds `by` to every half word.
+    #[inline(always)]
+    fn raise(self, numbers: V, by: usize) -> V {
+        self.add_halves(numbers, self.splat_halves(by as u32))
+    }
+
     /// Transposes 32 half words, and inverts them: half word `k` of the result tells which of the
     /// numbers have bit `k` clear, in the order of [`number_of_bit`].
     #[inline(always)]
@@ -178,19 +193,15 @@ pub(crate) trait WideSimd: Copy + 'static {
         [transpose(self, numbers, INTO_SQUARES[0]), transpose(self, numbers, INTO_SQUARES[1])]
     }
 
-    /// The same for 64 half words: word `k` of the result has the first 32 in its low half.
+    /// Joins two vectors into 16 words: word `k` has half word `k` of the first in its low half, and
+    /// that of the second in its high half.
     #[inline(always)]
-    fn clear_bits_of_64(self, [a, b, c, d]: [V; 4]) -> [V; 4] {
-        let (first, second) = (self.clear_bits_of_32([a, b]), self.clear_bits_of_32([c, d]));
-        let mut words = [a; 4];
-        unroll!(i in [0, 1, 2, 3] {
-            words[i] = self.select([first[i / 2], second[i / 2]], INTERLEAVE[i % 2]);
-        });
-        words
+    fn interleave(self, halves: [V; 2]) -> [V; 2] {
+        [self.select(halves, INTERLEAVE[0]), self.select(halves, INTERLEAVE[1])]
     }
 
-    /// Where the numbers are that the set bits of a word of [`Self::clear_bits_of_64`] stand for,
-    /// one in each byte.
+    /// Where, among 64 numbers, those are that the set bits stand for, one in each byte. The halves
+    /// of `bits` come from [`Self::clear_bits_of_32`], for the first 32 numbers and for the others.
     #[inline(always)]
     fn places_of(self, bits: u64) -> V {
         self.compress_bytes(PLACES, bits)

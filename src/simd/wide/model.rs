@@ -27,6 +27,14 @@ fn kept(words: V, keep: u8) -> Words {
     from_fn(|i| if keep >> i & 1 == 1 { words[i] } else { 0 })
 }
 
+/// The items that `keep` names, and after them whatever was there.
+fn compressed<T: Copy, const LEN: usize>(mut items: [T; LEN], keep: u64) -> [T; LEN] {
+    for (to, from) in set_bits(keep).enumerate() {
+        items[to] = items[from];
+    }
+    items
+}
+
 impl WideSimd for WideModel {
     #[inline(never)]
     fn compile<R>(self, body: impl FnOnce() -> R) -> R {
@@ -53,6 +61,11 @@ impl WideSimd for WideModel {
     }
 
     #[inline(never)]
+    fn add_some(self, a: V, b: V, keep: u8) -> V {
+        self.add(a, cast(kept(b, keep)))
+    }
+
+    #[inline(never)]
     fn load(self, words: &[u64]) -> V {
         cast::<Words, V>(from_fn(|i| words[i]))
     }
@@ -63,8 +76,15 @@ impl WideSimd for WideModel {
     }
 
     #[inline(never)]
-    fn raise(self, numbers: V, by: usize) -> V {
-        cast(cast::<V, HalfWords>(numbers).map(|number| number.wrapping_add(by as u32)))
+    fn add_halves(self, a: V, b: V) -> V {
+        let (a, b): (HalfWords, HalfWords) = (cast(a), cast(b));
+        cast::<HalfWords, V>(from_fn(|i| a[i].wrapping_add(b[i])))
+    }
+
+    #[inline(never)]
+    fn above(self, numbers: V, bound: u32) -> u16 {
+        let numbers: HalfWords = cast(numbers);
+        (0..16).map(|i| u16::from(numbers[i] > bound) << i).sum()
     }
 
     #[inline(never)]
@@ -108,12 +128,12 @@ impl WideSimd for WideModel {
 
     #[inline(never)]
     fn compress_bytes(self, bytes: V, keep: u64) -> V {
-        let bytes: Bytes = cast(bytes);
-        let mut compressed = bytes;
-        for (to, from) in set_bits(keep).enumerate() {
-            compressed[to] = bytes[from];
-        }
-        cast(compressed)
+        cast(compressed::<u8, 64>(cast(bytes), keep))
+    }
+
+    #[inline(never)]
+    fn compress_halves(self, halves: V, keep: u16) -> V {
+        cast(compressed::<u32, 16>(cast(halves), keep.into()))
     }
 
     #[inline(never)]
@@ -150,6 +170,13 @@ impl WideSimd for WideModel {
     #[inline(never)]
     fn count_in_words(self, bits: V) -> V {
         cast(cast::<V, Words>(bits).map(|word| u64::from(word.count_ones())))
+    }
+
+    #[inline(never)]
+    fn count_in_halves(self, bits: [V; 2], keep: u16) -> V {
+        let [a, b]: [HalfWords; 2] = cast(bits);
+        let count = |i: usize| a[i].count_ones() + b[i].count_ones();
+        cast::<HalfWords, V>(from_fn(|i| if keep >> i & 1 == 1 { count(i) } else { 0 }))
     }
 
     #[inline(never)]

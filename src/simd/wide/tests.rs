@@ -29,25 +29,30 @@ fn results(simd: impl WideSimd, seed: u64) -> Vec<(&'static str, Vec<u8>)> {
         simd.and(a, b);
         simd.or(a, b);
         simd.add(a, b);
+        simd.add_some(a, b, keep);
         simd.load(&words[3..]);
         simd.splat_halves(bits as u32);
         simd.raise(a, usize::from(keep));
+        simd.add_halves(a, b);
+        simd.above(a, bits as u32);
         simd.select_bytes(a, indices);
         simd.select_bytes_of_pair([a, b], indices);
         simd.select([a, b], indices);
         simd.select_from_two([[a, b], [c, d]], indices);
         simd.multiply_and_invert(a, b);
         simd.compress_bytes(a, bits);
+        simd.compress_halves(a, bits as u16);
         simd.exchange_sides(a, b);
         simd.swap_sides(a);
         simd.swap_halves(a);
         simd.pick(&numbers, indices);
         simd.later_places(a);
         simd.count_in_words(a);
+        simd.count_in_halves([a, b], bits as u16);
         simd.count_in_bytes(a);
         simd.join_seats([a, b], keep);
         simd.clear_bits_of_32([a, b]);
-        simd.clear_bits_of_64(numbers);
+        simd.interleave([a, b]);
         simd.places_of(bits);
         simd.unzip(&words);
         { simd.add_to_two(a, keep, &mut two); two };
@@ -85,7 +90,9 @@ fn the_model_multiplies_squares_of_bits_as_described() {
 fn the_places_of_a_transposed_word_pick_the_numbers_that_have_its_bit_clear() {
     for seed in 0..20 {
         let numbers: [u32; 64] = any(&mut Rng::with_seed(seed));
-        let clear: [u64; 32] = cast(WideModel.clear_bits_of_64(cast(numbers)));
+        let [first, second] =
+            cast::<_, [[V; 2]; 2]>(numbers).map(|chunk| WideModel.clear_bits_of_32(chunk));
+        let clear: [u64; 32] = cast([0, 1].map(|i| WideModel.interleave([first[i], second[i]])));
         for (bit, word) in clear.into_iter().enumerate() {
             let (mut places, mut picked) = (WideModel.places_of(word), Vec::new());
             for _ in 0..4 {

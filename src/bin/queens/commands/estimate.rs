@@ -88,6 +88,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
             "cores": cores,
             "wall_seconds": estimate.wall_time(cores).as_secs_f64(),
             "bytes_per_thread": estimate.bytes_per_thread(),
+            "bus_bytes": estimate.bus_bytes(),
             "kernel": kernel.map(|kernel| kernel.to_string()),
             "samples": estimate.samples(),
             "engine": engine.to_string(),
@@ -102,7 +103,16 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
         duration(estimate.wall_time(cores)),
         plural(cores as u64, "core")
     ))?;
-    out.line(format!("memory:    {} MiB a thread", mebibytes(estimate.bytes_per_thread())))
+    out.line(format!("memory:    {} MiB a thread", mebibytes(estimate.bytes_per_thread())))?;
+    if let Some(bytes) = estimate.bus_bytes() {
+        let rate = |time: Duration| bytes / time.as_secs_f64() / 1e9;
+        out.line(format!(
+            "bandwidth: {:.1} GB/s of memory for that wall time, or {:.1} for each core",
+            rate(estimate.wall_time(cores)),
+            rate(estimate.core_time())
+        ))?;
+    }
+    Ok(())
 }
 
 /// In plain text each line has a label and one value, so that scripts can read it too.

@@ -21,7 +21,13 @@ fn a_faulty_kernel_fails_each_unit() {
     for unit in units.filter(|unit| unit.class.light_queens == 7) {
         let cells = Cells::new(unit);
         // Several batches and blocks, of which only one is checked.
-        let room = Room { queue_bytes: 1 << 20, table_bytes: 4000, table_cells: 2000, rows: 8 };
+        let room = Room {
+            queue_bytes: 1 << 20,
+            table_bytes: 4000,
+            table_cells: 2000,
+            rows: 8,
+            ..Room::new(15, MEMORY)
+        };
         assert!(is_failed_check(subtotal_by(faulty_toolkit(), &cells, room)));
     }
 }

@@ -43,7 +43,7 @@ fn projections_of_a_unit_in_one_block_are_unbiased() {
 #[test]
 fn projections_of_a_unit_in_many_batches_and_blocks_are_unbiased() {
     let room = Room { table_cells: 200_000, ..Room::new(21, MEMORY) };
-    let (ratios, activity) = ratios(21, 900, room, 0.01, 300);
+    let (ratios, activity) = ratios(21, 900, room, 0.01, 400);
     assert!(activity.units_in_batches > 0 && activity.batches_in_blocks > 1);
     assert_unbiased(&ratios);
 }

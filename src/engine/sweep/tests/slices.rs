@@ -5,6 +5,7 @@ use super::super::slices::{AMPLE_ROOM, Slices};
 use super::*;
 use crate::error::Error;
 use crate::loops::sweep::tests::faulty_toolkit;
+use crate::simd::CAN_STREAM;
 
 /// Sums every slice of one size in ample room with each of `toolings`, and then in cramped room.
 fn check_size(n: usize, toolings: &[Tooling]) {
@@ -18,11 +19,17 @@ fn check_size(n: usize, toolings: &[Tooling]) {
             assert_eq!((ample.units_in_batches, ample.batches_in_blocks), (0, 0));
             // From n = 30 on, a placement has no bits to spare for its seat.
             assert_eq!(ample.pools > 0, n < 30, "n = {n}: {ample:?}");
+
+            if tooling.toolkit().most_counted() == 3 {
+                let three = slice.check(tooling.toolkit(), Room { most_counted: 3, ..AMPLE_ROOM });
+                assert!(three.unwrap().trees_counting_three > 0, "n = {n}");
+            }
         }
         let cramped = slice.check(toolkit(Kernel::Auto), slice.cramped_room()).unwrap();
         assert!(cramped.units_in_batches > 0, "{cramped:?}");
         assert!(cramped.batches_in_blocks > 0, "{cramped:?}");
         assert!(cramped.pieces > 0, "{cramped:?}");
+        assert_eq!(cramped.streamed_bytes > 0, CAN_STREAM, "{cramped:?}");
     }
 }
 

@@ -90,7 +90,10 @@ fn cells_match_a_plain_backtracker_at_every_size() {
                 }
             }
             for tooling in Tooling::all() {
-                let room = Room::new(n, memory::least_memory(n));
+                let room = Room {
+                    most_counted: 2 + class.light_queens / 2 % 2,
+                    ..Room::new(n, memory::least_memory(n))
+                };
                 assert_eq!(
                     subtotal_by(tooling.toolkit(), &cells, room).unwrap(),
                     expected,
@@ -133,7 +136,9 @@ fn a_unit_in_batches_blocks_and_pieces_has_the_same_subtotal() {
             let cells = Cells::new(units.unit(unit));
             let expected = sum_by_pairs(&cells, backend(), MEMORY, &Stop::default()).unwrap();
             let room = Room {
-                queue_bytes: random.usize(50_000..100_000),
+                queue_bytes: random.usize(100_000..200_000),
+                cached_bytes: random.usize(..20_000),
+                most_counted: random.usize(2..=3),
                 table_bytes: 1 << 20,
                 table_cells: 1 << random.u32(8..16),
                 rows: random.usize(1..12),

@@ -4,14 +4,13 @@
 //! tells which placements of a chunk leave a diagonal free. Two of those give a square's vector.
 //! Then each group and each ending costs 24 operations a chunk, and a dozen to add up the bytes.
 
-use super::layout::{
-    Layout, NarrowEnding, NarrowGroup, ROUND, SQUARE_BYTES, SQUARES_IN_COLUMN, VECTOR_BYTES,
-};
+use super::layout::{NarrowGroup, ROUND, SQUARE_BYTES, SQUARES_IN_COLUMN, VECTOR_BYTES};
 use super::list::{Packets, first_diagonals};
 use super::sums::Sum;
 use super::transpose::{Diagonals, transpose};
 use crate::bits::set_bits;
 use crate::loops::sweep::lattice::MAX_LINES;
+use crate::loops::sweep::schedule::Ending;
 use crate::loops::sweep::tools::Choices;
 use crate::simd::{CACHE_LINE, Sieve, Simd, prefetch_address, unroll};
 
@@ -41,7 +40,7 @@ impl<S: Sieve> Finisher<S> {
         sieve: S,
         [falling, rising]: Packets,
         choices: &Choices,
-        layout: &Layout,
+        groups: &[NarrowGroup],
         sums: &mut [T],
     ) {
         let packets_in_round = T::ROUND * S::BITS_A_BYTE;
@@ -58,10 +57,10 @@ impl<S: Sieve> Finisher<S> {
             );
             // Each number of chunks gets code of its own, with the loops over them unrolled.
             match falling.len() / S::BITS_A_BYTE {
-                1 => self.count_round::<T, 1>(sieve, choices, layout, sums),
-                2 => self.count_round::<T, 2>(sieve, choices, layout, sums),
-                4 if T::ROUND == 4 => self.count_round::<T, 4>(sieve, choices, layout, sums),
-                _ => self.count_round::<T, 3>(sieve, choices, layout, sums),
+                1 => self.count_round::<T, 1>(sieve, choices, groups, sums),
+                2 => self.count_round::<T, 2>(sieve, choices, groups, sums),
+                4 if T::ROUND == 4 => self.count_round::<T, 4>(sieve, choices, groups, sums),
+                _ => self.count_round::<T, 3>(sieve, choices, groups, sums),
             }
         }
     }
@@ -80,16 +79,16 @@ impl<S: Sieve> Finisher<S> {
         &mut self,
         sieve: S,
         choices: &Choices,
-        layout: &Layout,
+        groups: &[NarrowGroup],
         sums: &mut [T],
     ) {
         sieve.run(
             #[inline(always)]
             || self.find_free_squares::<CHUNKS>(sieve, choices),
         );
-        let (free, endings) = (&*self.free, &layout.endings[..]);
+        let (free, endings) = (&*self.free, choices.endings);
         for index in choices.stem.groups.clone() {
-            let (group, sums) = (&layout.groups[index], &mut sums[index..]);
+            let (group, sums) = (&groups[index], &mut sums[index..]);
             if group.hubs[0] == group.hubs[1] {
                 sieve.run(
                     #[inline(always)]
@@ -130,15 +129,17 @@ fn count_group<S: Sieve, T: Sum, const CHUNKS: usize, const HUBS: usize>(
     sieve: S,
     free: &Squares<S>,
     group: &NarrowGroup,
-    endings: &[NarrowEnding],
+    endings: &[Ending],
     sums: &mut [T],
 ) {
+    const COLUMN_BYTES: u16 = (SQUARES_IN_COLUMN * SQUARE_BYTES) as u16;
     const REACH: usize = u16::MAX as usize + SQUARE_BYTES;
     let free = bytemuck::bytes_of(free);
     let from_row = |row: u8| &free[usize::from(row) % MAX_LINES * SQUARE_BYTES..][..REACH];
     let (hubs, spokes) = (group.hubs.map(from_row), group.spokes.map(from_row));
+    let offset = |place: u8| usize::from(u16::from(place).wrapping_mul(COLUMN_BYTES));
     for ending in endings {
-        let [left, right] = ending.offsets.map(usize::from);
+        let [left, right] = [ending.left, ending.right].map(offset);
         let mut counts = [sieve.zero(); 4];
         for chunk in 0..CHUNKS {
             let square = |row: &[u8], column: usize| -> S::Vector {
@@ -155,6 +156,6 @@ fn count_group<S: Sieve, T: Sum, const CHUNKS: usize, const HUBS: usize>(
         let sum = &mut sums[ending.sums as usize];
         // The groups of the next leaves add to the next cache line.
         prefetch_address(std::ptr::from_ref(sum).cast::<u8>().wrapping_add(CACHE_LINE));
-        sum.add(sieve, counts, group, usize::from(ending.gap) % MAX_LINES);
+        sum.add(sieve, counts, group, usize::from(ending.gaps) % MAX_LINES);
     }
 }

@@ -75,7 +75,7 @@ impl List {
         let [first_falling, first_rising] = first_diagonals(lattice, stem.row);
         let mut end = 0;
         for column in set_bits(taken) {
-            let (len, [from_falling, from_rising]) = queues[column].take_run();
+            let (len, [from_falling, from_rising]) = queues.take_run(column);
             // Whole steps are copied, and at least one: that spares a branch. The next run
             // overwrites what was too much.
             let steps = len.saturating_sub(1) as usize / STEP + 1;

@@ -16,21 +16,19 @@ mod sift;
 mod sums;
 mod transpose;
 
-use super::group::Group;
 use super::queue::{Overfull, Queues};
-use super::schedule::Ending;
-use super::stems::Stem;
+use super::stems::{Stem, Stems};
 use super::tools::{Choices, Sums, Tools};
 use crate::simd::Sieve;
 use deal::Dealer;
 use finish::Finisher;
-use layout::Layout;
+use layout::NarrowGroup;
 use list::List;
 use sift::Sifter;
 
 pub(super) struct Narrow<S: Sieve> {
     sieve: S,
-    layout: Layout,
+    groups: Vec<NarrowGroup>,
     list: Box<List>,
     sifter: Sifter<S>,
     dealer: Box<Dealer>,
@@ -41,7 +39,7 @@ impl<S: Sieve> Narrow<S> {
     pub(super) fn new(sieve: S) -> Self {
         Narrow {
             sieve,
-            layout: Layout::default(),
+            groups: Vec::new(),
             list: bytemuck::zeroed_box(),
             sifter: Sifter::new(),
             dealer: bytemuck::zeroed_box(),
@@ -51,12 +49,9 @@ impl<S: Sieve> Narrow<S> {
 }
 
 impl<S: Sieve> Tools for Narrow<S> {
-    fn start_pass(&mut self, groups: &[Group]) {
-        self.layout.set_groups(groups);
-    }
-
-    fn start_visit(&mut self, endings: &[Ending]) {
-        self.layout.set_endings(endings);
+    fn start_sweep(&mut self, stems: &Stems) {
+        self.groups.clear();
+        self.groups.extend(stems.groups.iter().map(NarrowGroup::new));
     }
 
     fn set(&mut self, placements: &mut dyn Iterator<Item = u64>) -> Result<usize, Overfull> {
@@ -86,7 +81,7 @@ impl<S: Sieve> Tools for Narrow<S> {
         self.sieve.run(
             #[inline(always)]
             move || {
-                let Narrow { sieve, layout, list, dealer, finisher, .. } = self;
+                let Narrow { sieve, groups, list, dealer, finisher, .. } = self;
                 // A chunk has a packet for each bit that a byte can count.
                 let packets_in_chunk = S::BITS_A_BYTE;
                 match sums {
@@ -94,12 +89,12 @@ impl<S: Sieve> Tools for Narrow<S> {
                         *sieve,
                         list.packets(packets_in_chunk),
                         choices,
-                        layout,
+                        groups,
                         sums,
                     ),
                     Sums::Pooled(sums) => {
                         let dealt = dealer.deal(list, packets_in_chunk)?;
-                        finisher.finish(*sieve, dealt, choices, layout, sums)
+                        finisher.finish(*sieve, dealt, choices, groups, sums)
                     }
                 }
                 Ok(())

@@ -59,7 +59,8 @@ impl<S: Sieve> Sifter<S> {
             }
             for column in set_bits(columns) {
                 let free: &[S::Vector] = if column < 8 { left } else { right };
-                queues[column].make_run(
+                queues.make_run(
+                    column,
                     #[inline(always)]
                     |room| send(sieve, [falling, rising], free, column as u32 % 8, room),
                 )?;

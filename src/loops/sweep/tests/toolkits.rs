@@ -1,10 +1,8 @@
 //! The tools that tests run the sweep with.
 
 use crate::loops::sweep::Toolkit;
-use crate::loops::sweep::group::Group;
 use crate::loops::sweep::queue::{Overfull, Queues};
-use crate::loops::sweep::schedule::Ending;
-use crate::loops::sweep::stems::Stem;
+use crate::loops::sweep::stems::{Stem, Stems};
 use crate::loops::sweep::tools::{Choices, Sums, Tools};
 use crate::simd::{Backend, Kernel};
 use std::cell::Cell;
@@ -71,12 +69,12 @@ impl Wrapped {
 }
 
 impl Tools for Wrapped {
-    fn start_pass(&mut self, groups: &[Group]) {
-        self.tools.start_pass(groups);
+    fn most_counted(&self) -> usize {
+        self.tools.most_counted()
     }
 
-    fn start_visit(&mut self, endings: &[Ending]) {
-        self.tools.start_visit(endings);
+    fn start_sweep(&mut self, stems: &Stems) {
+        self.tools.start_sweep(stems);
     }
 
     fn set(&mut self, placements: &mut dyn Iterator<Item = u64>) -> Result<usize, Overfull> {

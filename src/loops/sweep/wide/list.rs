@@ -21,7 +21,35 @@ pub(super) const PACKET: usize = 64;
 /// One half of each placement of a packet.
 pub(super) type Halves = [WideVector; 4];
 
-/// Packetes beyond the longest list. One is for filler. The others move the two halves apart, so that
+/// The numbers of a lattice's rows, or of its columns.
+pub(super) const ASCENDING: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+/// A transposed *chunk*, which is half a packet. For each of the 32 falling diagonals and for each
+/// rising one, it has a half word that tells which of the chunk's placements leave that free.
+pub(super) type Diagonals = [[WideVector; 2]; 2];
+
+/// The two chunks of a packet.
+#[inline(always)]
+pub(super) fn transpose(simd: impl WideSimd, packet: [&Halves; 2]) -> [Diagonals; 2] {
+    let [&[a, b, c, d], &[e, f, g, h]] = packet;
+    [
+        [simd.clear_bits_of_32([a, b]), simd.clear_bits_of_32([e, f])],
+        [simd.clear_bits_of_32([c, d]), simd.clear_bits_of_32([g, h])],
+    ]
+}
+
+/// Which placements of a chunk leave each of 16 squares free. `squares` has the numbers of their
+/// falling diagonals, and those of their rising ones.
+#[inline(always)]
+pub(super) fn free_squares(
+    simd: impl WideSimd,
+    chunk: Diagonals,
+    squares: [WideVector; 2],
+) -> WideVector {
+    simd.and(simd.select(chunk[0], squares[0]), simd.select(chunk[1], squares[1]))
+}
+
+/// Packets beyond the longest list. One is for filler. The others move the two halves apart, so that
 /// they do not compete for the same sets of the cache.
 const SPARE: usize = 5;
 
@@ -81,7 +109,7 @@ impl List {
         let (low, high): (&mut [u32], &mut [u32]) = (cast_slice_mut(low), cast_slice_mut(high));
         let (mut end, leftmost) = (0u32, lattice.queen(stem.row, 0));
         for column in set_bits(taken) {
-            let (len, runs) = queues[column].take_run();
+            let (len, runs) = queues.take_run(column);
             // A step to the right lowers the falling diagonal by one, and raises the rising one.
             let falling = simd.splat_halves(leftmost as u32 >> column);
             let queen = [falling, simd.splat_halves(((leftmost >> 32) as u32) << column)];

@@ -1,9 +1,8 @@
 //! Sifting: for each next square, sending on the placements of a list that leave it free.
 //!
-//! The list is transposed once, so that one word tells which placements of a packet leave a diagonal
-//! free. The AND of two such words gives a square's *survivors*. That is scalar work, so the branches
-//! on it are settled long before the vectors get there. The survivors' places are then packed into
-//! the front of a vector, and four permutations fetch both halves of 16 of them:
+//! The list is transposed once. For a row, a few instructions then give each packet's *survivors*
+//! in all sixteen columns, and where in the queues they will go. For each column the survivors'
+//! places are packed into the front of a vector, and four permutations fetch both halves of 16:
 //!
 //! ```text
 //! survivors   0 0 0 0 1 0 0 1 0 1 ...
@@ -11,24 +10,36 @@
 //! sent        f4 f7 f9 ...  and  r4 r7 r9 ...
 //! ```
 //!
-//! About one placement in seven survives, so most packets need just one such step for a square.
+//! About one placement in seven survives, so most packets need just one such step for a square. A
+//! branch on that would often be mispredicted, so the squares that need more are listed, and are
+//! done in a loop of their own.
 
-use super::list::{Halves, List, PACKET};
+use super::list::{ASCENDING, Diagonals, Halves, List, PACKET, free_squares, transpose};
 use crate::bits::set_bits;
-use crate::loops::sweep::queue::{AHEAD, Overfull, Queues, SLACK, STEP};
+use crate::loops::sweep::lattice::MAX_LINES;
+use crate::loops::sweep::queue::{AHEAD, Overfull, Positions, Queues, STEP};
 use crate::loops::sweep::stems::Stem;
 use crate::loops::sweep::tools::Choices;
 use crate::simd::{WideSimd, WideVector, prefetch_address, unroll};
-use bytemuck::{Zeroable, cast_slice};
+use bytemuck::{Zeroable, cast};
 
-/// For each of the 64 diagonals, a word that tells which placements of a packet leave it free. The
-/// ninth vector is padding, so that packets do not compete for the same sets of the cache.
-type Diagonals = [WideVector; 9];
+/// What one packet sends through each square of a row.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Shipment {
+    /// A bit for each placement that leaves the square free.
+    survivors: [u64; MAX_LINES],
+    /// Where the first of them goes.
+    to: Positions,
+}
 
 #[derive(Default)]
 pub(super) struct Sifter {
-    /// For each packet of the list.
-    free: Vec<Diagonals>,
+    /// These two have an entry for each packet of the list.
+    diagonals: Vec<[Diagonals; 2]>,
+    shipments: Vec<Shipment>,
+    /// Each packet and column with more than a step of survivors, as `packet * MAX_LINES + column`.
+    long_ones: Vec<u32>,
 }
 
 impl Sifter {
@@ -42,61 +53,126 @@ impl Sifter {
         children: &[Stem],
         queues: &mut Queues,
     ) -> Result<(), Overfull> {
-        let packets = list.packets();
-        if self.free.len() < packets[0].len() {
-            self.free.resize(packets[0].len(), Zeroable::zeroed());
+        let packets @ [falling, rising] = list.packets();
+        let len = falling.len();
+        if self.diagonals.len() < len {
+            self.grow(len);
         }
-        let free = &mut self.free[..packets[0].len()];
-        for (packet, free) in free.iter_mut().enumerate() {
-            unroll!(half in [0, 1] {
-                free[4 * half..][..4].copy_from_slice(&simd.clear_bits_of_64(packets[half][packet]));
-            });
+        for (diagonals, (falling, rising)) in
+            self.diagonals.iter_mut().zip(falling.iter().zip(rising))
+        {
+            *diagonals = transpose(simd, [falling, rising]);
         }
         for child in children {
-            for column in set_bits(columns) {
-                let diagonals = lattice.diagonals(child.row, column);
-                queues[column].make_run(
-                    #[inline(always)]
-                    |room| send(simd, packets, free, diagonals, room),
-                )?;
-            }
+            let first_square = lattice.diagonals(child.row, 0);
+            let (ends, long_ones) = self.plan(simd, len, first_square, columns, queues.next_runs());
+            let (shipments, long_ones) = (&self.shipments[..len], &self.long_ones[..long_ones]);
+            queues.make_runs(
+                columns,
+                ends,
+                #[inline(always)]
+                |arena| send(simd, packets, shipments, long_ones, columns, arena),
+            )?;
         }
         Ok(())
     }
+
+    #[cold]
+    fn grow(&mut self, packets: usize) {
+        self.diagonals.resize(packets, Zeroable::zeroed());
+        self.shipments.resize(packets, Zeroable::zeroed());
+        self.long_ones.resize(packets * MAX_LINES, 0);
+    }
+
+    /// Finds the shipments of a row, whose first square has these diagonals, for runs that begin at
+    /// `starts`. Returns where the runs end, and how many of `long_ones` are filled in.
+    #[inline(always)]
+    fn plan(
+        &mut self,
+        simd: impl WideSimd,
+        packets: usize,
+        [falling, rising]: [usize; 2],
+        columns: u16,
+        starts: Positions,
+    ) -> (Positions, usize) {
+        // A step to the right lowers the falling diagonal by one, and raises the rising one.
+        let descending = cast(ASCENDING.map(u32::wrapping_neg));
+        let squares = [simd.raise(descending, falling), simd.raise(cast(ASCENDING), rising)];
+        let (mut to, mut long_ones): (WideVector, usize) = (cast(starts), 0);
+        let mut numbers = cast(ASCENDING);
+        for (&[first, second], shipment) in
+            self.diagonals[..packets].iter().zip(&mut self.shipments)
+        {
+            let survivors =
+                [free_squares(simd, first, squares), free_squares(simd, second, squares)];
+            *shipment = Shipment { survivors: cast(simd.interleave(survivors)), to: cast(to) };
+            let counts = simd.count_in_halves(survivors, columns);
+            to = simd.add_halves(to, counts);
+
+            let are_long = simd.above(counts, STEP as u32);
+            let listed: [u32; MAX_LINES] = cast(simd.compress_halves(numbers, are_long));
+            self.long_ones[long_ones..][..MAX_LINES].copy_from_slice(&listed);
+            long_ones += are_long.count_ones() as usize;
+            numbers = simd.raise(numbers, MAX_LINES);
+        }
+        (cast(to), long_ones)
+    }
 }
 
-/// Writes the placements that leave both diagonals free. Returns how many, if there is room.
+/// Writes the survivors of all packets into the arena.
+///
+/// Each step is written whole, so a shipment's last one spills over into the first step of those
+/// that follow it. That does no harm because first steps are written last, and in order.
 #[inline(always)]
 fn send(
     simd: impl WideSimd,
-    [low, high]: [&[Halves]; 2],
-    free: &[Diagonals],
-    [falling, rising]: [usize; 2],
-    [low_room, high_room]: [&mut [u32]; 2],
-) -> Option<usize> {
-    // The last place at which a whole packet can still be written.
-    let last = low_room.len().min(high_room.len()).checked_sub(SLACK)?;
-    let mut sent = 0;
-    for ((free, low), high) in free.iter().zip(low).zip(high) {
-        let free: &[u64] = cast_slice(free);
-        let survivors = free[falling] & free[rising];
-        if sent > last {
-            return None;
-        }
-        let rooms = [&mut low_room[sent..][..PACKET], &mut high_room[sent..][..PACKET]];
-        let (mut places, count) = (simd.places_of(survivors), survivors.count_ones() as usize);
-        for start in [0, STEP, 2 * STEP, 3 * STEP] {
-            unroll!(half in [0, 1] {
-                let room = &mut rooms[half][start..][..STEP];
-                prefetch_address(room.as_ptr().wrapping_add(AHEAD).cast());
-                room.copy_from_slice(&simd.pick([low, high][half], places));
-            });
-            if count <= start + STEP {
+    [falling, rising]: [&[Halves]; 2],
+    shipments: &[Shipment],
+    long_ones: &[u32],
+    columns: u16,
+    mut arena: [&mut [u32]; 2],
+) {
+    for &number in long_ones {
+        let (packet, column) = (number as usize / MAX_LINES, number as usize % MAX_LINES);
+        let Shipment { survivors, to } = &shipments[packet];
+        let (mut places, count) =
+            (simd.places_of(survivors[column]), survivors[column].count_ones() as usize);
+        for sent in [STEP, 2 * STEP, PACKET - STEP] {
+            places = simd.later_places(places);
+            send_step(
+                simd,
+                [&falling[packet], &rising[packet]],
+                places,
+                &mut arena,
+                to[column] as usize + sent,
+            );
+            if count <= sent + STEP {
                 break;
             }
-            places = simd.later_places(places);
         }
-        sent += count;
     }
-    Some(sent)
+    for (Shipment { survivors, to }, (&falling, &rising)) in
+        shipments.iter().zip(falling.iter().zip(rising))
+    {
+        for column in set_bits(columns) {
+            let places = simd.places_of(survivors[column]);
+            send_step(simd, [&falling, &rising], places, &mut arena, to[column] as usize);
+        }
+    }
+}
+
+/// Writes the placements of a packet at the first 16 of `places`.
+#[inline(always)]
+fn send_step(
+    simd: impl WideSimd,
+    packet: [&Halves; 2],
+    places: WideVector,
+    arena: &mut [&mut [u32]; 2],
+    to: usize,
+) {
+    unroll!(half in [0, 1] {
+        let room = &mut arena[half][to..to + STEP];
+        prefetch_address(room.as_ptr().wrapping_add(AHEAD).cast());
+        room.copy_from_slice(&simd.pick(packet[half], places));
+    });
 }

@@ -1,4 +1,4 @@
-//! Finishing: counting the ways to add the last two queens to the placements of a leaf's list.
+//! Counting the ways to add the last two queens to the placements of a leaf's list.
 //!
 //! A *chunk* of 32 placements is transposed, so that a half word tells which of them leave a diagonal
 //! free. Each column then gets a vector with a word for each of eight slots, whose halves tell which
@@ -16,12 +16,13 @@
 //!
 //! The eight slots are two groups. A group that is left over takes two chunks at once instead.
 
-use super::layout::{Leaf, WORDS, WideGroup};
-use super::list::List;
+use super::layout::{Pairs, WORDS};
+use super::list::{Diagonals, List, free_squares, transpose};
 use super::sums::Sum;
 use crate::bits::set_bits;
 use crate::loops::sweep::group::SLOTS;
 use crate::loops::sweep::lattice::MAX_LINES;
+use crate::loops::sweep::tools::Choices;
 use crate::simd::{CACHE_LINE, SeatTotals, Totals, WideSimd, WideVector, prefetch_address};
 use bytemuck::{Zeroable, cast, cast_slice};
 
@@ -32,11 +33,8 @@ const CHUNK: usize = 32;
 /// most twice, so a round adds at most 128 to one.
 const ROUND: usize = 16;
 
-/// A transposed chunk: a half word for each of the 32 falling diagonals, and for each rising one.
-type Diagonals = [[WideVector; 2]; 2];
-
 #[derive(Zeroable)]
-pub(super) struct Finisher {
+pub(super) struct TwoFinisher {
     diagonals: [Diagonals; ROUND],
     /// `free[chunk][place of the column]` is the vector in the picture above. The extra column keeps
     /// the chunks from competing for the same sets of the cache. The extra chunks put any offset of
@@ -57,27 +55,30 @@ macro_rules! for_length {
     };
 }
 
-impl Finisher {
+impl TwoFinisher {
     /// Counts the list of one seed.
     #[inline(always)]
     pub(super) fn finish(
         &mut self,
         simd: impl WideSimd,
         list: &List,
-        leaf: &Leaf,
+        choices: &Choices,
+        groups: &[Pairs],
         sums: &mut [Totals],
     ) {
         simd.compile(
             #[inline(always)]
             move || {
-                let [low, high] = list.packets();
-                let (low, high): (&[[WideVector; 2]], &[_]) = (cast_slice(low), cast_slice(high));
+                let [falling, rising] = list.packets();
                 let mut chunks_left = list.len().div_ceil(CHUNK);
-                for (low, high) in low.chunks(ROUND).zip(high.chunks(ROUND)) {
-                    for ((diagonals, &low), &high) in self.diagonals.iter_mut().zip(low).zip(high) {
-                        *diagonals = [simd.clear_bits_of_32(low), simd.clear_bits_of_32(high)];
+                for (falling, rising) in falling.chunks(ROUND / 2).zip(rising.chunks(ROUND / 2)) {
+                    let pairs = self.diagonals.as_chunks_mut::<2>().0;
+                    for (pair, (falling, rising)) in
+                        pairs.iter_mut().zip(falling.iter().zip(rising))
+                    {
+                        *pair = transpose(simd, [falling, rising]);
                     }
-                    self.add_round(simd, chunks_left.min(ROUND), leaf, sums);
+                    self.add_round(simd, chunks_left.min(ROUND), choices, groups, sums);
                     chunks_left = chunks_left.saturating_sub(ROUND);
                 }
             },
@@ -91,7 +92,8 @@ impl Finisher {
         &mut self,
         simd: impl WideSimd,
         dealt: &[[u64; 2 * CHUNK]],
-        leaf: &Leaf,
+        choices: &Choices,
+        groups: &[Pairs],
         sums: &mut [SeatTotals],
     ) {
         simd.compile(
@@ -104,7 +106,7 @@ impl Finisher {
                             *diagonals = [simd.clear_bits_of_32(low), simd.clear_bits_of_32(high)];
                         }
                     }
-                    self.add_round(simd, 2 * packets.len(), leaf, sums);
+                    self.add_round(simd, 2 * packets.len(), choices, groups, sums);
                 }
             },
         )
@@ -116,16 +118,17 @@ impl Finisher {
         &mut self,
         simd: impl WideSimd,
         chunks: usize,
-        leaf: &Leaf,
+        choices: &Choices,
+        groups: &[Pairs],
         sums: &mut [T],
     ) {
-        let (pairs, odd) = leaf.groups.as_chunks::<2>();
-        let mut sums = &mut sums[leaf.first_group..];
-        for [first, second] in pairs {
+        let (twos, odd) = groups[choices.stem.groups.clone()].as_chunks::<2>();
+        let mut sums = &mut sums[choices.stem.groups.start..];
+        for [first, second] in twos {
             for_length!(
                 chunks,
                 [1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16],
-                self.add::<T, _, 2>(simd, [first, second], leaf, sums)
+                self.add::<T, _, 2>(simd, [first, second], choices, sums)
             );
             sums = &mut sums[2..];
         }
@@ -133,7 +136,7 @@ impl Finisher {
             for_length!(
                 chunks.div_ceil(2),
                 [1 2 3 4 5 6 7 8],
-                self.add::<T, _, 1>(simd, [group, group], leaf, sums)
+                self.add::<T, _, 1>(simd, [group, group], choices, sums)
             );
         }
     }
@@ -146,14 +149,14 @@ impl Finisher {
     fn add<T: Sum, const LEN: usize, const GROUPS: usize>(
         &mut self,
         simd: impl WideSimd,
-        [first, second]: [&WideGroup; 2],
-        &Leaf { lattice, columns, mut endings, endings_by_right, .. }: &Leaf,
+        [first, second]: [&Pairs; 2],
+        &Choices { lattice, columns, mut endings, .. }: &Choices,
         sums: &mut [T],
     ) {
         let rows = cast([first.rows, second.rows]);
         let safe = first.safe_slots | second.safe_slots << SLOTS;
         self.safe[..MAX_LINES].copy_from_slice(&safe.to_le_bytes());
-        for ((place, column), &len) in (0..MAX_LINES).zip(set_bits(columns)).zip(endings_by_right) {
+        for (place, column) in (0..MAX_LINES).zip(set_bits(columns)) {
             // A square's diagonals are those of the top of its column, plus its row.
             let [falling, rising] = lattice.diagonals(0, column);
             let diagonals = [simd.raise(rows, falling), simd.raise(rows, rising)];
@@ -163,10 +166,12 @@ impl Finisher {
                 *right = simd.swap_halves(self.free[index][place]);
             }
             let words: &[u64] = cast_slice(self.free.as_flattened());
-            let of_column;
-            (of_column, endings) = endings.split_at(len.into());
-            for ending in of_column {
-                let (left, mut counts) = (&words[ending.left_offset.into()..], [simd.zero(); 2]);
+            while let [ending, later @ ..] = endings
+                && usize::from(ending.right) == place
+            {
+                endings = later;
+                let left = &words[usize::from(ending.left) % MAX_LINES * WORDS..];
+                let mut counts = [simd.zero(); 2];
                 for index in 0..LEN {
                     let left = simd.load(&left[index * (MAX_LINES + 1) * WORDS..]);
                     let count = T::count(simd, simd.and(left, right[index]));
@@ -178,7 +183,7 @@ impl Finisher {
                     let ahead = size_of::<[T; 2]>().max(CACHE_LINE) + line * CACHE_LINE;
                     prefetch_address(sums.as_ptr().cast::<u8>().wrapping_add(ahead));
                 }
-                T::add(simd, counts, self.safe[usize::from(ending.gap)], sums);
+                T::add(simd, counts, self.safe[usize::from(ending.gaps)], sums);
             }
         }
     }
@@ -193,8 +198,7 @@ impl Finisher {
         [falling, rising]: [WideVector; 2],
     ) -> WideVector {
         if GROUPS == 2 {
-            let [low, high] = self.diagonals[index];
-            simd.and(simd.select(low, falling), simd.select(high, rising))
+            free_squares(simd, self.diagonals[index], [falling, rising])
         } else {
             let [a, b] = self.diagonals.as_chunks().0[index];
             let low = simd.select_from_two([a[0], b[0]], falling);
