@@ -1,9 +1,8 @@
 //! Every constant that was fitted to timings, in a section for each thing that they steer.
 //!
 //! No exact count and no unit depends on them: only speed, forecasts, and what `auto` takes. They
-//! are for an AMD Zen 3 with AVX2, unless they say otherwise.
-//! `scripts/fit.py SECTION` fits a section again, by the judges that
-//! its comment lists, so keep to the form of those lines.
+//! are for an AMD Zen 3 with AVX2, unless they say otherwise. `scripts/fit.py SECTION` fits a section
+//! again, by the judges that its comment lists, so keep to the form of those lines.
 
 #[cfg(test)]
 mod probe;
@@ -12,6 +11,7 @@ mod probe;
 /// the choice of stems, and come from profiles and counts of placements at n = 28 and 30.
 ///
 /// - time `estimate 28 --engine sweep -t 1`
+/// - time `estimate 30 --engine sweep -t 1`
 pub(crate) mod stems {
     /// Operations to test one placement against one square, from a profile at n = 28 and 30.
     pub(crate) const TEST: f64 = 1.1;
@@ -59,7 +59,7 @@ pub(crate) mod sweep_limits {
     pub(crate) const CELLS_FOR_AN_ATTEMPT: usize = 500_000;
     pub(crate) const MOST_ATTEMPTS: usize = 1200;
     /// The MiB of queues with which most seeds go through whole, or in a pool. It doubles with every
-    /// two sizes.
+    /// two sizes, up to `MOST_QUEUE_MIB`.
     pub(crate) const QUEUE_MIB_AT_18: usize = 12;
     /// The most MiB of queues. From n = 26 to 31 more is no faster, and leaves less for the table.
     pub(crate) const MOST_QUEUE_MIB: usize = 160;

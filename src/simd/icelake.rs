@@ -133,7 +133,8 @@ impl WideSimd for Icelake {
             _mm512_gf2p8affine_epi64_epi8::<0xff>(bytes, squares)
         }
 
-        // These two merge into their input, because the zeroing form has a false dependency on Zen 4 and 5.
+        // These two merge into their input, because the zeroing forms have a false dependency on
+        // Zen 4 and 5.
         fn compress_bytes(bytes: V, keep: u64) -> V { _mm512_mask_compress_epi8(bytes, keep, bytes) }
 
         fn compress_halves(halves: V, keep: u16) -> V {

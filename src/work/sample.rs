@@ -141,7 +141,9 @@ pub(crate) fn estimate(
     let squared_error = |ratio: &Expense| (ratio.seconds - mean.seconds).powi(2);
     let variance = ratios.iter().map(squared_error).sum::<f64>() / (count - 1.0);
     let total = mean * population.total();
-    let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    // A job with no nominal time at all gives NaN, which `max` turns into zero.
+    let duration =
+        |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
     Ok(Estimate {
         core_time: duration(total.seconds),
         longest_unit: duration(longest_unit),

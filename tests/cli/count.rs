@@ -234,6 +234,14 @@ fn a_dry_run_gives_the_engine_and_the_units_without_timing_any() {
 }
 
 #[test]
+fn auto_takes_the_sweep_from_24() {
+    let engine = |n: usize| {
+        run(&format!("estimate {n} --dry-run --format json")).json()[0]["engine"].clone()
+    };
+    assert_eq!([23, 24].map(engine), ["parity", "sweep"]);
+}
+
+#[test]
 fn an_estimate_samples_every_pass_that_is_asked_for() {
     let samples = |options: &str| {
         run(&format!("estimate 10 --format json {options}")).json()[0]["samples"].as_u64().unwrap()

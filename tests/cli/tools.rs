@@ -5,6 +5,7 @@ fn estimate_gives_core_and_wall_time() {
     let row = &run("estimate 14 --cores 1 --format json").json()[0];
     assert!(row["core_seconds"].is_f64() && row["core_seconds"] == row["wall_seconds"]);
     assert!(run("estimate 14 --cores 64").ok().contains("on 64 cores"));
+    assert!(row["bus_bytes"].is_null());
 }
 
 #[test]

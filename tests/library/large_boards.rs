@@ -78,3 +78,14 @@ fn slices_of_other_sizes_are_refused() {
         assert!(matches!(Slices::new(n), Err(Error::Invalid(text)) if text.contains("24 to 32")));
     }
 }
+
+#[test]
+fn the_sweep_sends_less_over_the_memory_bus_with_a_larger_cache() {
+    let bus_bytes = |cache: usize| {
+        let counter = Counter::new(20).engine(Engine::Sweep).threads(1).cache(cache);
+        counter.estimate(4, std::time::Duration::MAX).unwrap().bus_bytes()
+    };
+    let [tiny, small, huge] = [0, 100_000, 1 << 30].map(bus_bytes);
+    assert!(tiny > small && small > huge, "{tiny:?}, {small:?}, {huge:?}");
+    assert_eq!(bus_bytes(0), tiny, "the bytes are counted, and no clock affects them");
+}

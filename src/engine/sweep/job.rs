@@ -84,14 +84,13 @@ impl Job for Sweep {
     }
 
     fn worker(&self, memory: usize) -> Box<dyn Worker + '_> {
-        let room = Room::new(self.n, memory);
-        Box::new(SweepWorker { job: self, room, counter: None, is_warm: false })
+        Box::new(SweepWorker { job: self, memory, counter: None, is_warm: false })
     }
 }
 
 struct SweepWorker<'a> {
     job: &'a Sweep,
-    room: Room,
+    memory: usize,
     /// It is made when the first unit needs it, because only then can a lack of memory be reported.
     counter: Option<UnitCounter>,
     /// Whether the queues' pages have been touched, so that a projection does not time that.
@@ -100,7 +99,11 @@ struct SweepWorker<'a> {
 
 impl SweepWorker<'_> {
     fn counter(&mut self) -> Result<&mut UnitCounter, Error> {
-        let new = || UnitCounter::new(Toolkit::new(self.job.backend), self.room);
+        let new = || {
+            let toolkit = Toolkit::new(self.job.backend);
+            let room = Room::new(self.job.n, self.memory, toolkit.most_counted());
+            UnitCounter::new(toolkit, room)
+        };
         let counter = self.counter.take().map_or_else(new, Ok)?;
         Ok(self.counter.insert(counter))
     }
@@ -137,7 +140,7 @@ impl Worker for SweepWorker<'_> {
     }
 
     fn bytes(&self) -> usize {
-        let table_bytes = self.counter.as_ref().map_or(0, |counter| counter.table.bytes());
-        self.room.bytes(self.job.n, table_bytes)
+        let bytes = |counter: &UnitCounter| counter.room.bytes(self.job.n, counter.table.bytes());
+        self.counter.as_ref().map_or(0, bytes)
     }
 }

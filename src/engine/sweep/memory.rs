@@ -17,8 +17,8 @@ use std::io;
 
 const MIB: usize = 1 << 20;
 
-/// The most row sets in a batch. More would share hardly more stems, and would fill the queues
-/// sooner, so that seeds had to be cut into shorter pieces.
+/// The most row sets in a batch. More would share hardly more stems. `Table::multiply` relies on this
+/// limit for its sums to fit 64 bits.
 const MOST_ROWS: usize = 128;
 
 /// One byte in so many of the table's is kept for counts of more than 16 bits. That is room for one
@@ -42,13 +42,15 @@ pub(super) struct Room {
 }
 
 impl Room {
-    pub(super) fn new(n: usize, memory: usize) -> Self {
+    /// `most_counted` is the most queens that the thread's tools can count.
+    pub(super) fn new(n: usize, memory: usize, most_counted: usize) -> Self {
         let spare = memory.max(least_memory(n)) - fixed_bytes(n);
-        let (most_counted, spare) = if n >= THREE_FROM && bytes_for_three(n) <= spare / 8 {
-            (3, spare - bytes_for_three(n))
-        } else {
-            (2, spare)
-        };
+        let (most_counted, spare) =
+            if most_counted == 3 && n >= THREE_FROM && bytes_for_three(n) <= spare / 8 {
+                (3, spare - bytes_for_three(n))
+            } else {
+                (2, spare)
+            };
         let rows = (spare / 8 / bytes_for_a_row_set(n)).clamp(1, MOST_ROWS);
         let spare = spare - rows * bytes_for_a_row_set(n);
         let queue_bytes = (spare / 2).min(useful_queue_bytes(n));
@@ -101,8 +103,8 @@ fn fixed_bytes(n: usize) -> usize {
     8 * MIB + 800 * column_sets(n)
 }
 
-/// What two schedules take beyond that if their endings have three columns. A target then has up to a
-/// hundred endings, of eight bytes each.
+/// What two schedules take beyond that if their endings have three columns. Each then has up to
+/// about a hundred endings for each set of columns, of eight bytes each.
 fn bytes_for_three(n: usize) -> usize {
     2 * 800 * column_sets(n)
 }

@@ -29,7 +29,8 @@ const INTENDED_FULLNESS: f64 = 0.5;
 /// the next. Before the first, it lets everything through.
 #[derive(Clone, Copy, Default)]
 struct Growth {
-    /// The share of the queues that was filled, for each count that the route gives.
+    /// The share of the queues that was filled, for each count that the route gives. From one route
+    /// to another that is only a rough guide, since the queues hold one bough at a time.
     fullness: f64,
     /// The mean length of the lists that were finished.
     list_length: f64,
@@ -202,7 +203,8 @@ impl SeedCounter {
             let pieces_left = held.len().div_ceil(growth.longest_piece(route));
             let len = held.len() / pieces_left;
             let rest = held.len() - len;
-            let fullness = growth.expected_fullness(route, len);
+            // A stage is small, so nothing is streamed when the piece cannot be cut any further.
+            let fullness = if len > 1 { growth.expected_fullness(route, len) } else { 0.0 };
             match self.sweeper.sweep(route, &held[rest..], fullness, stop.flag()) {
                 Ok(load) => {
                     take(self.sweeper.counts());

@@ -6,7 +6,8 @@
 //! a unit of that board takes minutes.
 //!
 //! The sweep sums each slice twice: with room to spare, and with so little that it must cut the
-//! slice in every way that it has. With AVX-512 it counts two queens the first time, and three the second.
+//! slice in every way that it has. The wide tools count two queens the first time, and three the
+//! second.
 
 use super::activity::Activity;
 use super::cells::{Cells, ColumnSet};

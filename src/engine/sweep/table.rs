@@ -168,6 +168,7 @@ impl Table {
         if self.large[slab].is_empty() {
             // A count has 31 bits, a weight 6 and a cell 16. A batch has at most 128 row sets, each
             // unfolds into two at most, and no group is empty: so there are at most 2^10 slots.
+            assert!(slots.len() <= 1 << 10);
             let cells = self.line(slab, line);
             return terms.map(|(row, factor)| u64::from(cells[row]) * factor).sum::<u64>().into();
         }

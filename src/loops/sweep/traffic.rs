@@ -26,7 +26,7 @@ impl QueueUse {
     }
 }
 
-/// The traffic of all passes so far.
+/// The traffic of all the passes that have been completed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Traffic {
     /// The cache that the thread is taken to have.

@@ -26,7 +26,7 @@ fn a_faulty_kernel_fails_each_unit() {
             table_bytes: 4000,
             table_cells: 2000,
             rows: 8,
-            ..Room::new(15, MEMORY)
+            ..Room::new(15, MEMORY, 3)
         };
         assert!(is_failed_check(subtotal_by(faulty_toolkit(), &cells, room)));
     }
@@ -36,7 +36,7 @@ fn a_faulty_kernel_fails_each_unit() {
 fn the_spot_check_sees_a_wrong_count_of_either_colour_and_moves_with_the_pick() {
     let (units, stop) = (SweepUnits::new(16, Ranking::Ascending), Stop::default());
     let first_balanced = (0..units.len()).find(|&unit| units.unit(unit).class.light_queens == 8);
-    let (cells, room) = (Cells::new(units.unit(first_balanced.unwrap())), Room::new(16, MEMORY));
+    let (cells, room) = (Cells::new(units.unit(first_balanced.unwrap())), Room::new(16, MEMORY, 3));
     let batch = Batch::new(&cells, &cells.rows, room);
     let block = Block::new(&batch, &batch.blocks[0]);
     let UnitCounter { seeds: mut counter, mut table, .. } =

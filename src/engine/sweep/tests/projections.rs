@@ -35,14 +35,14 @@ fn assert_unbiased(ratios: &[f64]) {
 
 #[test]
 fn projections_of_a_unit_in_one_block_are_unbiased() {
-    let (ratios, activity) = ratios(20, 100, Room::new(20, MEMORY), 0.3, 100);
+    let (ratios, activity) = ratios(20, 100, Room::new(20, MEMORY, 3), 0.3, 100);
     assert!(activity.pools > 0);
     assert_unbiased(&ratios);
 }
 
 #[test]
 fn projections_of_a_unit_in_many_batches_and_blocks_are_unbiased() {
-    let room = Room { table_cells: 200_000, ..Room::new(21, MEMORY) };
+    let room = Room { table_cells: 200_000, ..Room::new(21, MEMORY, 3) };
     let (ratios, activity) = ratios(21, 900, room, 0.01, 400);
     assert!(activity.units_in_batches > 0 && activity.batches_in_blocks > 1);
     assert_unbiased(&ratios);

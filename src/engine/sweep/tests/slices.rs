@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::loops::sweep::tests::faulty_toolkit;
 use crate::simd::CAN_STREAM;
 
-/// Sums every slice of one size in ample room with each of `toolings`, and then in cramped room.
+/// Sums every slice of one size with each of `toolings`, in ample room and then in cramped room.
 fn check_size(n: usize, toolings: &[Tooling]) {
     let Slices { slices, .. } = Slices::new(n).unwrap();
     assert!(!slices.is_empty());
@@ -20,16 +20,14 @@ fn check_size(n: usize, toolings: &[Tooling]) {
             // From n = 30 on, a placement has no bits to spare for its seat.
             assert_eq!(ample.pools > 0, n < 30, "n = {n}: {ample:?}");
 
-            if tooling.toolkit().most_counted() == 3 {
-                let three = slice.check(tooling.toolkit(), Room { most_counted: 3, ..AMPLE_ROOM });
-                assert!(three.unwrap().trees_counting_three > 0, "n = {n}");
-            }
+            let cramped = slice.check(tooling.toolkit(), slice.cramped_room()).unwrap();
+            assert!(cramped.units_in_batches > 0, "{cramped:?}");
+            assert!(cramped.batches_in_blocks > 0, "{cramped:?}");
+            assert!(cramped.pieces > 0, "{cramped:?}");
+            assert_eq!(cramped.streamed_bytes > 0, CAN_STREAM, "{cramped:?}");
+            let can_count_three = tooling.toolkit().most_counted() == 3;
+            assert_eq!(cramped.trees_counting_three > 0, can_count_three, "{cramped:?}");
         }
-        let cramped = slice.check(toolkit(Kernel::Auto), slice.cramped_room()).unwrap();
-        assert!(cramped.units_in_batches > 0, "{cramped:?}");
-        assert!(cramped.batches_in_blocks > 0, "{cramped:?}");
-        assert!(cramped.pieces > 0, "{cramped:?}");
-        assert_eq!(cramped.streamed_bytes > 0, CAN_STREAM, "{cramped:?}");
     }
 }
 

@@ -92,7 +92,7 @@ fn cells_match_a_plain_backtracker_at_every_size() {
             for tooling in Tooling::all() {
                 let room = Room {
                     most_counted: 2 + class.light_queens / 2 % 2,
-                    ..Room::new(n, memory::least_memory(n))
+                    ..Room::new(n, memory::least_memory(n), 3)
                 };
                 assert_eq!(
                     subtotal_by(tooling.toolkit(), &cells, room).unwrap(),
@@ -116,7 +116,7 @@ fn whole_units_agree_with_the_pair_kernel() {
                 let cells = Cells::new(units.unit(unit));
                 let expected = sum_by_pairs(&cells, backend(), MEMORY, &Stop::default()).unwrap();
                 assert_eq!(
-                    subtotal(&cells, Room::new(n, MEMORY)),
+                    subtotal(&cells, Room::new(n, MEMORY, 3)),
                     expected,
                     "n = {n}, unit {unit}"
                 );

@@ -58,7 +58,7 @@ fn one_seed_fits_the_table_even_if_all_its_counts_are_large() {
         for unit in Rng::with_seed(0).choose_multiple(0..units.len(), 20) {
             let cells = Cells::new(units.unit(unit));
             for memory in [least_memory(n), 2 * least_memory(n), MEMORY] {
-                let room = Room::new(n, memory);
+                let room = Room::new(n, memory, 3);
                 let rows = batches(&cells, room).iter().map(Vec::len).max().unwrap_or(0);
                 let lines = cells.crowded.iter().map(|seed| seed.both().count()).max().unwrap();
                 let counts = cells.sparse.len() * lines * rows;

@@ -13,8 +13,8 @@
 //! ```
 //!
 //! Each order has a sum of its own until the end, when the slots are dropped whose three queens would
-//! attack each other. Masking each term instead invites the compiler to chain all the additions into
-//! one, which is half as fast again.
+//! attack each other. If each term is masked instead, the compiler joins all the additions into one
+//! chain, and the whole sweep takes a third longer.
 //!
 //! The eight slots are two groups. A group that is left over takes two packets at once instead.
 
@@ -57,11 +57,7 @@ impl ThreeFinisher {
         let ([falling, rising], groups) = (list.packets(), choices.stem.groups.clone());
         for (falling, rising) in falling.chunks(2 * ROUND).zip(rising.chunks(2 * ROUND)) {
             let len = falling.len();
-            for (packet, (falling, rising)) in
-                self.packets.iter_mut().zip(falling.iter().zip(rising))
-            {
-                *packet = transpose(simd, [falling, rising]);
-            }
+            transpose(simd, [falling, rising], &mut self.packets);
             if len % 2 == 1 {
                 self.packets[len] = Zeroable::zeroed();
             }

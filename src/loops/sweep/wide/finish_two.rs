@@ -72,12 +72,7 @@ impl TwoFinisher {
                 let [falling, rising] = list.packets();
                 let mut chunks_left = list.len().div_ceil(CHUNK);
                 for (falling, rising) in falling.chunks(ROUND / 2).zip(rising.chunks(ROUND / 2)) {
-                    let pairs = self.diagonals.as_chunks_mut::<2>().0;
-                    for (pair, (falling, rising)) in
-                        pairs.iter_mut().zip(falling.iter().zip(rising))
-                    {
-                        *pair = transpose(simd, [falling, rising]);
-                    }
+                    transpose(simd, [falling, rising], self.diagonals.as_chunks_mut().0);
                     self.add_round(simd, chunks_left.min(ROUND), choices, groups, sums);
                     chunks_left = chunks_left.saturating_sub(ROUND);
                 }

@@ -28,14 +28,19 @@ pub(super) const ASCENDING: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1
 /// rising one, it has a half word that tells which of the chunk's placements leave that free.
 pub(super) type Diagonals = [[WideVector; 2]; 2];
 
-/// The two chunks of a packet.
+/// Fills in the two chunks of each packet.
 #[inline(always)]
-pub(super) fn transpose(simd: impl WideSimd, packet: [&Halves; 2]) -> [Diagonals; 2] {
-    let [&[a, b, c, d], &[e, f, g, h]] = packet;
-    [
-        [simd.clear_bits_of_32([a, b]), simd.clear_bits_of_32([e, f])],
-        [simd.clear_bits_of_32([c, d]), simd.clear_bits_of_32([g, h])],
-    ]
+pub(super) fn transpose(
+    simd: impl WideSimd,
+    [falling, rising]: [&[Halves]; 2],
+    chunks: &mut [[Diagonals; 2]],
+) {
+    for (chunks, (falling, rising)) in chunks.iter_mut().zip(falling.iter().zip(rising)) {
+        let (falling, rising) = (falling.as_chunks().0, rising.as_chunks().0);
+        unroll!(chunk in [0, 1] {
+            chunks[chunk] = [simd.clear_bits_of_32(falling[chunk]), simd.clear_bits_of_32(rising[chunk])];
+        });
+    }
 }
 
 /// Which placements of a chunk leave each of 16 squares free. `squares` has the numbers of their

@@ -14,7 +14,7 @@
 //! branch on that would often be mispredicted, so the squares that need more are listed, and are
 //! done in a loop of their own.
 
-use super::list::{ASCENDING, Diagonals, Halves, List, PACKET, free_squares, transpose};
+use super::list::{ASCENDING, Diagonals, Halves, List, free_squares, transpose};
 use crate::bits::set_bits;
 use crate::loops::sweep::lattice::MAX_LINES;
 use crate::loops::sweep::queue::{AHEAD, Overfull, Positions, Queues, STEP};
@@ -53,16 +53,12 @@ impl Sifter {
         children: &[Stem],
         queues: &mut Queues,
     ) -> Result<(), Overfull> {
-        let packets @ [falling, rising] = list.packets();
-        let len = falling.len();
+        let packets = list.packets();
+        let len = packets[0].len();
         if self.diagonals.len() < len {
             self.grow(len);
         }
-        for (diagonals, (falling, rising)) in
-            self.diagonals.iter_mut().zip(falling.iter().zip(rising))
-        {
-            *diagonals = transpose(simd, [falling, rising]);
-        }
+        transpose(simd, packets, &mut self.diagonals);
         for child in children {
             let first_square = lattice.diagonals(child.row, 0);
             let (ends, long_ones) = self.plan(simd, len, first_square, columns, queues.next_runs());
@@ -137,7 +133,7 @@ fn send(
         let Shipment { survivors, to } = &shipments[packet];
         let (mut places, count) =
             (simd.places_of(survivors[column]), survivors[column].count_ones() as usize);
-        for sent in [STEP, 2 * STEP, PACKET - STEP] {
+        for sent in [STEP, 2 * STEP, 3 * STEP] {
             places = simd.later_places(places);
             send_step(
                 simd,
