@@ -4,7 +4,7 @@ use crate::board::Board;
 use crate::engine::{Breakdown, Engine, MAX_EMPTY_SIZE};
 use crate::error::Error;
 use crate::execute::{Checkpoint, ValidCount};
-use crate::journal::Journals;
+use crate::journal::{Journals, Keeping};
 use crate::plan::{self, Pass, Passes, Plan, Question};
 use crate::report::{DryRun, Report};
 use crate::settings::{Settings, backend};
@@ -159,6 +159,17 @@ impl<'a> Counter<'a> {
     /// from a run without [`unique`](Self::unique) or [`double_check`](Self::double_check).
     pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
         Counter { checkpoint: Some(Checkpoint::File(path.into())), ..self }
+    }
+
+    /// Keeps a checkpoint in this folder if the count runs for longer than `after`, and resumes from
+    /// one that the same count has left there. A shorter count writes nothing.
+    ///
+    /// Trouble with the file or the folder is no error: the count goes on, and says so in its
+    /// [notes](Progress::notes). The file is kept when the count ends, and
+    /// [`Report::automatic_checkpoint`] names it. The reference engine keeps none.
+    pub fn automatic_checkpoint(self, folder: impl Into<PathBuf>, after: Duration) -> Self {
+        let keeping = Keeping { folder: folder.into(), after };
+        Counter { checkpoint: Some(Checkpoint::Automatic(keeping)), ..self }
     }
 
     /// Writes the checkpoint to a stream instead of a file, and flushes each unit's record as the
@@ -340,8 +351,9 @@ impl<'a> Counter<'a> {
 
     /// Why the options do not go together with this engine, if they do not.
     fn conflict(&self, engine: Engine) -> Option<String> {
-        let needs_units =
-            self.checkpoint.is_some() || !self.skip.is_empty() || self.passes.double_check;
+        let names_checkpoint =
+            matches!(self.checkpoint, Some(Checkpoint::File(_) | Checkpoint::Stream(_)));
+        let needs_units = names_checkpoint || !self.skip.is_empty() || self.passes.double_check;
         Some(if self.kernel != Kernel::Auto && !engine.has_kernels() {
             let able = Engine::names_of_those(Engine::has_kernels);
             format!("the {engine} engine has no kernels; use {able}, or leave the kernel on auto")
@@ -349,7 +361,7 @@ impl<'a> Counter<'a> {
             format!("the {engine} engine runs on one thread; use the backtrack engine for more")
         } else if !engine.has_units() && needs_units {
             format!("the {engine} engine has no checkpoints and no second plan; use another engine")
-        } else if self.shard.is_some() && self.checkpoint.is_none() {
+        } else if self.shard.is_some() && !names_checkpoint {
             "a shard needs a checkpoint to keep its part in".into()
         } else {
             return None;

@@ -4,7 +4,10 @@
 //! records and adds up each one as it comes back.
 
 use crate::error::Error;
-use crate::journal::{Header, JournalFile, JournalStream, Journals, Ledger, Recorder, Sitting};
+use crate::journal::{
+    AutomaticJournal, Header, JournalFile, JournalStream, Journals, Keeping, Ledger, Recorder,
+    Sitting,
+};
 use crate::plan::{Numbering, Pass, Passes, Plan, Unit};
 use crate::report::{DryRun, Report};
 use crate::settings::Settings;
@@ -28,6 +31,8 @@ pub(crate) struct ValidCount {
 pub(crate) enum Checkpoint<'a> {
     File(PathBuf),
     Stream(Box<dyn Write + Send + 'a>),
+    /// A file that is named after the question, and is kept only by a long count.
+    Automatic(Keeping),
 }
 
 /// The units of one shard, as a list. Its places are the rounds in which they are dealt.
@@ -57,15 +62,15 @@ impl ShardUnits {
 }
 
 /// Records and adds up the units as they are finished.
-struct Results<'a> {
+struct Results<'a, 'r> {
     plan: &'a Plan,
     units: &'a ShardUnits,
     sums: &'a mut Sums,
-    recorder: Option<Box<dyn Recorder + 'a>>,
+    recorder: Option<&'a mut (dyn Recorder + 'r)>,
     units_done: u64,
 }
 
-impl Collector for Results<'_> {
+impl Collector for Results<'_, '_> {
     fn collect(&mut self, Finished { place, subtotals, time }: Finished) {
         self.sums.add(self.plan, self.units.unit(place), &subtotals, time);
         self.units_done += 1;
@@ -76,6 +81,10 @@ impl Collector for Results<'_> {
 
     fn keep_up(&mut self, elapsed: Duration) -> Result<(), Error> {
         self.recorder.as_mut().map_or(Ok(()), |recorder| recorder.keep_up(elapsed))
+    }
+
+    fn notes(&self) -> &[String] {
+        self.recorder.as_ref().map_or(&[], |recorder| recorder.notes())
     }
 }
 
@@ -91,15 +100,56 @@ impl ValidCount {
         on_progress: &mut OnProgress,
         on_thread_start: &(dyn Fn(usize) + Sync),
     ) -> Result<Report, Error> {
+        // First, so that a mistake in what to skip leaves no new file behind.
+        let mut ledger = self.read_skipped()?;
+        let header = || Header::new(&self.plan, self.passes, self.shard.unwrap_or(Shard::WHOLE));
+        let mut count = |ledger: Ledger, recorder: Option<&mut dyn Recorder>| {
+            self.count(ledger, recorder, on_progress, on_thread_start)
+        };
+        match checkpoint {
+            Some(Checkpoint::Stream(sink)) => {
+                count(ledger, Some(&mut JournalStream::start(sink, &header())?))
+            }
+            Some(Checkpoint::File(path)) => {
+                let mut file = JournalFile::open(path, &header(), &self.plan, &mut ledger)?;
+                self.refuse_conflicts(&self.skip.with(path), &ledger)?;
+                count(ledger, Some(&mut file))
+            }
+            Some(Checkpoint::Automatic(keeping)) if self.settings.engine.has_units() => {
+                let mut journal =
+                    AutomaticJournal::open(keeping, &self.plan, header(), &mut ledger)?;
+                if let Some(path) = journal.path() {
+                    self.refuse_conflicts(&self.skip.with(path), &ledger)?;
+                }
+                match count(ledger, Some(&mut journal)) {
+                    // Resuming would only repeat the failure.
+                    Err(Error::CheckFailed(fault)) if journal.path().is_some() => {
+                        let moved = journal
+                            .set_aside()
+                            .map(|path| format!("; the checkpoint is now {}", path.display()));
+                        Err(Error::CheckFailed(fault + &moved.unwrap_or_default()))
+                    }
+                    outcome => Ok(outcome?.with_automatic_checkpoint(journal.path())),
+                }
+            }
+            _ => count(ledger, None),
+        }
+    }
+
+    /// Counts the units that the ledger lacks.
+    fn count(
+        &self,
+        mut ledger: Ledger,
+        mut recorder: Option<&mut (dyn Recorder + '_)>,
+        on_progress: &mut OnProgress,
+        on_thread_start: &(dyn Fn(usize) + Sync),
+    ) -> Result<Report, Error> {
         let ValidCount { plan, passes, settings, .. } = self;
         let units = ShardUnits {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             passes: passes.iter().collect(),
             numbering: plan.numbering(*passes),
         };
-        // First, so that a mistake in what to skip leaves no new file behind.
-        let mut ledger = self.read_skipped()?;
-        let mut recorder = checkpoint.map(|to| self.open(to, &mut ledger)).transpose()?;
         let units_done =
             ledger.recorded.units().filter(|&unit| units.contains(unit)).count() as u64;
         let pending = units.len() - units_done;
@@ -107,7 +157,7 @@ impl ValidCount {
         let mut notes = settings.notes.clone();
         if pending == 0 {
             // A finished checkpoint is left as it is.
-            recorder = None;
+            notes.extend_from_slice(recorder.take().map_or(&[], |recorder| recorder.notes()));
         } else if let Some(recorder) = &mut recorder {
             notes.extend(recorder.begin(Sitting::start(plan.kernel()))?);
         }
@@ -131,7 +181,7 @@ impl ValidCount {
         let mut outcome = run.work(&mut results, on_progress);
         let elapsed = if pending == 0 { Duration::ZERO } else { start.elapsed() };
         // After a failed write the journal may end in a torn line, so nothing more is written.
-        if let Some(mut recorder) = results.recorder.take()
+        if let Some(recorder) = results.recorder.take()
             && !matches!(outcome, Err(Error::Io { .. }))
         {
             outcome = outcome.and(recorder.save(elapsed));
@@ -139,7 +189,6 @@ impl ValidCount {
         outcome?;
 
         let progress = [results.units_done, units.len()];
-        drop(results);
         ledger.history.clock = ledger.history.clock.saturating_add(elapsed);
         Report::of_sitting(plan, &ledger, settings, *passes, self.shard, progress)
     }
@@ -154,23 +203,6 @@ impl ValidCount {
             (ledger.history.clock, ledger.sums.core_time) = (Duration::ZERO, Duration::ZERO);
         }
         Ok(ledger)
-    }
-
-    /// Opens the count's own checkpoint, and enters what it holds.
-    fn open<'a>(
-        &self,
-        checkpoint: &'a mut Checkpoint,
-        ledger: &mut Ledger,
-    ) -> Result<Box<dyn Recorder + 'a>, Error> {
-        let header = Header::new(&self.plan, self.passes, self.shard.unwrap_or(Shard::WHOLE));
-        match checkpoint {
-            Checkpoint::Stream(sink) => Ok(Box::new(JournalStream::start(sink, &header)?)),
-            Checkpoint::File(path) => {
-                let file = JournalFile::open(path, &header, &self.plan, ledger)?;
-                self.refuse_conflicts(&self.skip.with(path), ledger)?;
-                Ok(Box::new(file))
-            }
-        }
     }
 
     /// Fails if two records of a unit disagree, since the run can then come to no total.

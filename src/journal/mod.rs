@@ -4,6 +4,7 @@
 //! process adds to it. This module finds out which units are recorded, and whether their records
 //! agree; what the units add up to is the business of [`crate::totals`].
 
+mod automatic;
 mod files;
 mod folders;
 mod header;
@@ -16,6 +17,7 @@ mod stream;
 mod sync;
 mod writer;
 
+pub(crate) use automatic::{AutomaticJournal, Keeping};
 pub(crate) use files::{Entry, Journals};
 pub(crate) use header::Header;
 pub(crate) use header::question_fields;
@@ -50,4 +52,9 @@ pub(crate) trait Recorder {
 
     /// Records the clock, and makes all records as safe as it can.
     fn save(&mut self, elapsed: Duration) -> Result<(), Error>;
+
+    /// What else the user should be told. The list only grows.
+    fn notes(&self) -> &[String] {
+        &[]
+    }
 }

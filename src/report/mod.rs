@@ -96,6 +96,7 @@ pub struct Report {
     unfinished_shards: Vec<u32>,
     history: History,
     faults: Vec<String>,
+    automatic_checkpoint: Option<PathBuf>,
 }
 
 impl Report {
@@ -122,6 +123,7 @@ impl Report {
             unfinished_shards: Vec::new(),
             history: ledger.history.clone(),
             faults: Vec::new(),
+            automatic_checkpoint: None,
         }
     }
 
@@ -219,6 +221,16 @@ impl Report {
     /// The kernel of this count, if the engine has kernels. It is never `Auto`. A merge has none.
     pub fn kernel(&self) -> Option<Kernel> {
         self.kernel
+    }
+
+    pub(crate) fn with_automatic_checkpoint(self, path: Option<&Path>) -> Self {
+        Report { automatic_checkpoint: path.map(Path::to_owned), ..self }
+    }
+
+    /// The file of an [automatic checkpoint](crate::Counter::automatic_checkpoint), if the count
+    /// kept one. It is the caller's to delete, once the total is safe.
+    pub fn automatic_checkpoint(&self) -> Option<&Path> {
+        self.automatic_checkpoint.as_deref()
     }
 
     /// The threads that this count could use. A merge has none.

@@ -19,6 +19,11 @@ pub(crate) struct Remarks {
 }
 
 impl Progress {
+    pub(super) fn with_notes(mut self, notes: &[String]) -> Self {
+        self.remarks.notes.extend_from_slice(notes);
+        self
+    }
+
     /// The share of the work that is done, from 0 to 1, with what the checkpoint already held.
     pub fn fraction(&self) -> f64 {
         self.fraction
@@ -40,6 +45,7 @@ impl Progress {
     }
 
     /// What a user should be told once, such as why there are fewer threads. It is not for parsing.
+    /// A later report may have more notes at the end.
     pub fn notes(&self) -> &[String] {
         &self.remarks.notes
     }

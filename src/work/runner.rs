@@ -43,6 +43,11 @@ pub(crate) trait Collector {
     fn keep_up(&mut self, _elapsed: Duration) -> Result<(), Error> {
         Ok(())
     }
+
+    /// What the user should be told beside the run's own remarks. The list only grows.
+    fn notes(&self) -> &[String] {
+        &[]
+    }
 }
 
 /// Hands out the places of a list, each once: the scouts (see `forecast.rs`), and then the others
@@ -112,7 +117,9 @@ impl Run<'_> {
         let start = Instant::now();
         let threads = self.budget.busy_threads(self.pending);
         let mut forecast = Forecast::new(self, threads);
-        if on_progress(&forecast.progress(Duration::ZERO)).is_break() || self.pending == 0 {
+        if on_progress(&forecast.progress(Duration::ZERO).with_notes(collector.notes())).is_break()
+            || self.pending == 0
+        {
             return Ok(());
         }
 
@@ -144,8 +151,8 @@ impl Run<'_> {
                 if reported.elapsed() >= REPORT_EVERY {
                     reported = Instant::now();
                     collector.keep_up(start.elapsed())?;
-                    if !stop.is_set() && on_progress(&forecast.progress(start.elapsed())).is_break()
-                    {
+                    let progress = forecast.progress(start.elapsed()).with_notes(collector.notes());
+                    if !stop.is_set() && on_progress(&progress).is_break() {
                         stop.set();
                     }
                 }

@@ -7,12 +7,14 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 use tempfile::{TempDir, tempdir};
 
 /// Starts `queens` with the default signals, even if the tests run in the background.
 fn start(folder: &Path, line: &str) -> Child {
     let mut command = Command::new("env");
     command.args(["--default-signal", QUEENS]).args(line.split(' ')).current_dir(folder);
+    command.env("XDG_STATE_HOME", folder);
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
@@ -71,7 +73,7 @@ fn an_audit_that_was_killed_twice_ends_as_an_unbroken_one_does() {
 }
 
 #[test]
-fn a_long_count_says_at_its_start_what_it_lacks() {
+fn a_count_of_days_names_approximate_and_gives_no_time_that_it_has_not_measured() {
     let folder = tempdir().unwrap();
     let first_line = |line: &str| {
         let mut child = start(folder.path(), &format!("{line} -t 1 --progress"));
@@ -80,14 +82,39 @@ fn a_long_count_says_at_its_start_what_it_lacks() {
         child.wait().unwrap();
         said.unwrap().unwrap()
     };
-    let names = |line: &str| {
-        let said = first_line(line);
-        ["--checkpoint", "queens approximate"].map(|name| said.contains(name))
-    };
-    // On one core, n = 21 takes under a minute, 25 most of a day, and 27 weeks.
-    assert_eq!(names("21"), [false, false]);
-    assert!(names("25")[0]);
-    assert_eq!(names("27"), [true, true]);
-    assert_eq!(names("27 --checkpoint whole"), [false, true]);
-    assert_eq!(names("27 --shard 1/2 --checkpoint half"), [false, false]);
+    for (line, n) in [("27", 27), ("27 --checkpoint whole", 27), ("40 --place 1:1", 40)] {
+        let start = format!("note: n = {n} is a very long count; `queens approximate`");
+        assert!(first_line(line).starts_with(&start), "{line}");
+    }
+    for line in ["21", "27 --shard 1/2 --checkpoint half"] {
+        assert!(first_line(line).ends_with("0.0% done, time left not yet known"), "{line}");
+    }
+}
+
+#[test]
+fn a_long_count_keeps_a_checkpoint_unasked_and_deletes_it_when_it_ends() {
+    let folder = tempdir().unwrap();
+    let (state, line) = (folder.path().join("queens"), "13..17 --engine backtrack -t 1");
+    assert_eq!(run_in(folder.path(), "12", "").ok(), "14200\n");
+    assert!(!state.exists(), "a short count touches no disk");
+
+    // Pausing the last count makes it a long one, however fast the machine is.
+    let mut child = start(folder.path(), &format!("{line} --progress"));
+    let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    said.find(|line| line.starts_with("n = 17")).unwrap();
+    std::thread::sleep(Duration::from_millis(100));
+    kill_process(Pid::from_child(&child), Signal::STOP).unwrap();
+    std::thread::sleep(Duration::from_secs(10));
+    kill_process(Pid::from_child(&child), Signal::CONT).unwrap();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    assert!(said.any(|line| line.contains("run the same command to resume from")));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+
+    let listed = run_in(folder.path(), "status --format json", "").json();
+    assert!(listed.len() == 1 && listed[0]["n"] == 17 && listed[0]["finished"] == false);
+    let unkept = run_in(folder.path(), "17 --engine backtrack --no-checkpoint", "");
+    assert_eq!(unkept.ok(), "95815104\n");
+    let resumed = run_in(folder.path(), line, "");
+    assert!(resumed.out.ends_with("17 95815104\n") && resumed.err.contains("resuming from"));
+    assert_eq!((resumed.status, state.read_dir().unwrap().count()), (0, 0));
 }

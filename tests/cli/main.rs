@@ -36,7 +36,7 @@ struct Ran {
 fn run_in(folder: &Path, line: &str, input: &str) -> Ran {
     let mut command = assert_cmd::Command::new(QUEENS);
     command.current_dir(folder).env_remove("RAYON_NUM_THREADS").args(line.split_whitespace());
-    command.write_stdin(input).output().unwrap().into()
+    command.env("XDG_STATE_HOME", folder).write_stdin(input).output().unwrap().into()
 }
 
 impl From<std::process::Output> for Ran {

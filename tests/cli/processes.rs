@@ -15,6 +15,7 @@ use tempfile::tempdir;
 fn command(folder: &Path, setup: &str, line: &str) -> Command {
     let mut command = Command::new("env");
     command.args(["--default-signal", "sh", "-c", &format!("{setup}\nexec \"$0\" {line}"), QUEENS]);
+    command.env("XDG_STATE_HOME", folder);
     command.current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

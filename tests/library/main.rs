@@ -2,6 +2,7 @@
 
 mod approximations;
 mod audits;
+mod automatic_checkpoints;
 mod breakdowns;
 mod checkpoints;
 mod counts;

@@ -16,6 +16,7 @@ mod picture;
 mod published;
 mod signals;
 mod sizes;
+mod state_folder;
 mod stderr;
 
 use clap::CommandFactory;

@@ -11,10 +11,6 @@ use std::time::{Duration, Instant};
 
 /// A count that ends sooner than this shows no bar.
 const SHOW_AFTER: Duration = Duration::from_millis(500);
-/// On a terminal, a count that is longer than this says how long it will take.
-const ANNOUNCE_OVER: Duration = Duration::from_secs(60);
-/// A count that is longer than this should have a checkpoint.
-const CHECKPOINT_OVER: Duration = Duration::from_secs(3600);
 /// A count that is longer than this takes "days", and an approximation may serve its user better.
 const APPROXIMATE_OVER: Duration = Duration::from_secs(2 * 86_400);
 /// The positions of the bar.
@@ -29,36 +25,11 @@ enum Style {
     Lines,
 }
 
-/// What decides the advice for a count that turns out to be long.
-#[derive(Clone, Copy)]
-pub struct Arrangements {
-    pub has_checkpoint: bool,
-    pub is_shard: bool,
-}
-
-impl Arrangements {
-    /// What to tell the user of a count that has this long to go, if anything.
-    fn advice(self, label: &str, time_left: Duration) -> Option<String> {
-        let mut advice = Vec::new();
-        if time_left > CHECKPOINT_OVER && !self.has_checkpoint {
-            advice.push("it has no checkpoint, so if it is stopped it starts again from nothing");
-            advice.push("add --checkpoint FILE to keep its work");
-        }
-        // Whoever runs shards has chosen an exact count, and would be told once for each.
-        if time_left > APPROXIMATE_OVER && !self.is_shard {
-            advice.push("`queens approximate` gives the first digits of the total in a minute");
-        }
-        let time = human::duration(time_left);
-        (!advice.is_empty())
-            .then(|| format!("note: {label} will take roughly {time}; {}", advice.join("; ")))
-    }
-}
-
 /// How a command shows the progress of its counts.
 pub struct Meter {
     style: Style,
     quiet: bool,
-    arrangements: Option<Arrangements>,
+    advises: bool,
 }
 
 impl Meter {
@@ -74,13 +45,12 @@ impl Meter {
             (false, false) if std::io::stderr().is_terminal() => Style::Bar,
             _ => Style::Silent,
         };
-        Ok(Meter { style, quiet, arrangements: None })
+        Ok(Meter { style, quiet, advises: false })
     }
 
-    /// Makes a long count give its advice once, on a terminal or off: at its start, or else as soon
-    /// as its time left shows that it is long.
-    pub fn advising(self, arrangements: Arrangements) -> Self {
-        Meter { arrangements: (!self.quiet).then_some(arrangements), ..self }
+    /// Whether a count that looks like taking days names `approximate`, once, on a terminal or off.
+    pub fn advising(self, advises: bool) -> Self {
+        Meter { advises: advises && !self.quiet, ..self }
     }
 
     /// The report of a count or shard that ran to its end.
@@ -106,8 +76,8 @@ impl Meter {
     pub fn gauge(&self, label: &str) -> Gauge {
         Gauge {
             style: self.style,
-            arrangements: self.arrangements,
-            has_announced: false,
+            advises: self.advises,
+            notes_shown: 0,
             label: label.into(),
             start: None,
             bar: None,
@@ -123,10 +93,9 @@ pub fn interruption(message: String) -> Failure {
 /// The progress of one count or audit, from its first report until it is dropped.
 pub struct Gauge {
     style: Style,
-    /// `None` once the advice is given, or if there is to be none.
-    arrangements: Option<Arrangements>,
-    /// Whether the user has been told how long it will take.
-    has_announced: bool,
+    /// Whether `approximate` is still to be named, if the count looks long.
+    advises: bool,
+    notes_shown: usize,
     label: String,
     start: Option<Instant>,
     bar: Option<ProgressBar>,
@@ -139,16 +108,17 @@ impl Gauge {
         signals::set_must_save(false);
         let start = self.start.get_or_insert_with(|| {
             note_damage(progress.damaged_records());
-            note_all(progress.notes());
             Instant::now()
         });
         let elapsed = start.elapsed();
-        let bar_is_due = self.style == Style::Bar && elapsed >= SHOW_AFTER;
-        self.advise(progress.time_left());
-        let is_long = progress.time_left() > ANNOUNCE_OVER;
-        if bar_is_due && is_long && self.bar.is_none() && !self.has_announced {
-            let time = human::duration(progress.time_left());
-            note(format!("{} will take roughly {time}.", self.label));
+        if let Some(new_notes @ [_, ..]) = progress.notes().get(self.notes_shown..) {
+            self.make_way(|| note_all(new_notes));
+            self.notes_shown = progress.notes().len();
+        }
+        if self.advises && progress.time_left() > APPROXIMATE_OVER {
+            self.advises = false;
+            let advice = "`queens approximate` gives the first digits of the total in a minute";
+            self.make_way(|| note(format!("note: {} is a very long count; {advice}", self.label)));
         }
         self.show_at(elapsed, progress.fraction(), &time_left(progress))
     }
@@ -185,13 +155,6 @@ impl Gauge {
             None => print(),
         }
     }
-
-    fn advise(&mut self, time_left: Duration) {
-        if let Some(advice) = self.arrangements.and_then(|how| how.advice(&self.label, time_left)) {
-            self.make_way(|| note(advice));
-            (self.arrangements, self.has_announced) = (None, true);
-        }
-    }
 }
 
 impl Drop for Gauge {
@@ -224,22 +187,10 @@ fn new_bar(label: &str) -> ProgressBar {
     ProgressBar::new(STEPS).with_style(style).with_prefix(label.to_owned())
 }
 
+/// Until enough units have been timed there is only a model's guess, which can be far off.
 fn time_left(progress: &Progress) -> String {
-    let hedge = if progress.is_measured() { "" } else { "roughly " };
-    format!("{hedge}{} left", human::duration(progress.time_left().max(Duration::from_secs(1))))
-}
-
-#[test]
-fn a_long_count_is_told_of_checkpoints_and_a_count_of_days_of_approximations() {
-    let names = |has_checkpoint, is_shard, minutes: u64| {
-        let arrangements = Arrangements { has_checkpoint, is_shard };
-        let advice = arrangements.advice("n = 27", Duration::from_secs(60 * minutes));
-        advice.map(|text| ["--checkpoint", "queens approximate"].map(|name| text.contains(name)))
-    };
-    assert_eq!(names(false, false, 59), None);
-    assert_eq!(names(false, false, 61), Some([true, false]));
-    assert_eq!(names(false, false, 5000), Some([true, true]));
-    assert_eq!(names(true, false, 61), None);
-    assert_eq!(names(true, false, 5000), Some([false, true]));
-    assert_eq!(names(true, true, 5000), None);
+    if !progress.is_measured() {
+        return "time left not yet known".into();
+    }
+    format!("{} left", human::duration(progress.time_left().max(Duration::from_secs(1))))
 }

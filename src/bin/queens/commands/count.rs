@@ -5,13 +5,18 @@ use super::question::{Passes, Question, is_dash};
 use super::totals::{Printer, fields};
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human;
-use crate::meter::{Arrangements, Meter};
+use crate::meter::Meter;
 use crate::options::TableFormat;
 use crate::output::{self, Output};
 use crate::sizes::Sizes;
+use crate::state_folder;
 use crate::stderr::note;
 use queens::{Board, Counter, Report};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// A count that has run this long keeps a checkpoint unasked.
+const CHECKPOINT_AFTER: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -51,6 +56,11 @@ pub struct Args {
     /// standard output as they are made, and the count to standard error
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+
+    /// Keep no checkpoint. Otherwise a count that has run for ten seconds keeps one until it ends,
+    /// and the same command again resumes
+    #[arg(long, conflicts_with = "checkpoint")]
+    no_checkpoint: bool,
 
     /// Do only part K of M, from 1; `queens merge` adds up the checkpoints
     #[arg(long, value_name = "K/M", requires = "checkpoint", value_parser = shard)]
@@ -100,15 +110,15 @@ fn count(args: &Args, quiet: bool, out: &Output) -> Outcome {
         }
         heat_map::check_path(path)?;
     }
-    let meter = Meter::with_lines(quiet, args.progress)?.advising(Arrangements {
-        has_checkpoint: args.checkpoint.is_some(),
-        is_shard: args.shard.is_some(),
-    });
+    // Whoever runs shards has chosen an exact count, and would be told once for each.
+    let meter = Meter::with_lines(quiet, args.progress)?.advising(args.shard.is_none());
     let mut printer = Printer::new(out, args.format);
+    let mut automatic_checkpoints = Vec::new();
     for board in boards {
         let label = format!("n = {}", board.size());
         let counter = skip.iter().fold(counter(args, board), Counter::skip);
         let report = meter.run_or_else(&label, counter, |report| interruption(args, report))?;
+        automatic_checkpoints.extend(report.automatic_checkpoint().map(Path::to_owned));
         // Drawn first, since a reader that goes away ends the program.
         let drawn = args.plot.as_deref().map(|path| heat_map::save(path, &report));
         match args.shard {
@@ -120,6 +130,13 @@ fn count(args: &Args, quiet: bool, out: &Output) -> Outcome {
             note(format!("{label}: {:.3} s", report.elapsed().as_secs_f64()));
         }
         drawn.transpose()?;
+    }
+    // Only now, so that a range that is stopped keeps the sizes that it has finished.
+    out.flush()?;
+    for path in automatic_checkpoints {
+        if let Err(error) = std::fs::remove_file(&path) {
+            note(format!("warning: cannot delete {}: {error}", path.display()));
+        }
     }
     printer.finish()
 }
@@ -148,7 +165,11 @@ fn counter(args: &Args, board: Board) -> Counter<'static> {
     let counter = match &args.checkpoint {
         Some(_) if args.streams_checkpoint() => counter.checkpoint_stream(std::io::stdout()),
         Some(path) => counter.checkpoint(path),
-        None => counter,
+        None if args.no_checkpoint => counter,
+        None => match state_folder::path() {
+            Some(folder) => counter.automatic_checkpoint(folder, CHECKPOINT_AFTER),
+            None => counter,
+        },
     };
     args.shard.iter().fold(counter, |counter, &(index, count)| counter.shard(index, count))
 }
@@ -165,7 +186,12 @@ fn interruption(args: &Args, report: &Report) -> String {
             path.display(),
             if args.skip.is_empty() { "" } else { " or were skipped" }
         ),
-        None => "interrupted; with --checkpoint FILE a count can be resumed".into(),
+        None => match report.automatic_checkpoint() {
+            Some(path) => {
+                format!("interrupted; run the same command to resume from {}", path.display())
+            }
+            None => "interrupted".into(),
+        },
     }
 }
 

@@ -6,15 +6,20 @@ use crate::failure::{Failure, Outcome};
 use crate::human::{duration, plural, ranges};
 use crate::options::ReportFormat;
 use crate::output::Output;
+use crate::state_folder;
+use crate::stderr::note;
 use queens::Report;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  queens status q26\n  queens status q26/shard-*.journal")]
+#[command(
+    after_help = "Examples:\n  queens status\n  queens status q26\n  queens status q26/shard-*.journal"
+)]
 pub struct Args {
-    /// The checkpoints of one run, or folders that hold them at any depth; they may still be being written
-    #[arg(value_name = "FILE", required = true)]
+    /// The checkpoints of one run, or folders that hold them at any depth; they may still be being
+    /// written [default: each checkpoint that a long count has kept unasked]
+    #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
     /// How to print the status
@@ -23,6 +28,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &Output) -> Outcome {
+    if args.files.is_empty() {
+        return list_automatic_checkpoints(args.format, out);
+    }
     let report = queens::inspect(checkpoints_to_read(&args.files))?;
     history::note_flaws(&report);
     if args.format == ReportFormat::Json {
@@ -34,6 +42,30 @@ pub fn run(args: &Args, out: &Output) -> Outcome {
         0 => Ok(()),
         units => Err(Failure::Check(format!("the records of {} disagree", plural(units, "unit")))),
     }
+}
+
+/// Each is a run of its own.
+fn list_automatic_checkpoints(format: ReportFormat, out: &Output) -> Outcome {
+    let paths = state_folder::checkpoints();
+    if paths.is_empty() {
+        note("no count has left a checkpoint; to see one that you named, give its path");
+    }
+    for path in paths {
+        let file = path.display().to_string();
+        match queens::inspect([&path]) {
+            Ok(report) if format == ReportFormat::Json => {
+                let mut fields = fields(&report);
+                fields["file"] = file.into();
+                out.line(fields)?;
+            }
+            Ok(report) => {
+                out.labelled_lines([vec![("file", file)], lines(&report)].concat())?;
+                out.line("")?;
+            }
+            Err(error) => note(format!("warning: {error}")),
+        }
+    }
+    Ok(())
 }
 
 fn fields(report: &Report) -> Value {
