@@ -57,7 +57,8 @@ pub struct Counter<'a> {
     threads: Option<usize>,
     memory: Option<u64>,
     cache: Option<usize>,
-    breakdown: Breakdown,
+    by_first_row: bool,
+    by_square: bool,
     passes: Passes,
     checkpoint: Option<Checkpoint<'a>>,
     skip: Vec<PathBuf>,
@@ -77,7 +78,8 @@ impl<'a> Counter<'a> {
             threads: None,
             memory: None,
             cache: None,
-            breakdown: Breakdown::Total,
+            by_first_row: false,
+            by_square: false,
             passes: Passes::default(),
             checkpoint: None,
             skip: Vec::new(),
@@ -124,7 +126,7 @@ impl<'a> Counter<'a> {
         Counter { passes: Passes { unique, ..self.passes }, ..self }
     }
 
-    /// Tells the solutions apart by the column of the first row's queen, instead of by square:
+    /// Tells the solutions apart by the column of the first row's queen:
     /// see [`Report::by_first_row`].
     ///
     /// ```
@@ -133,21 +135,13 @@ impl<'a> Counter<'a> {
     /// # Ok::<(), queens::Error>(())
     /// ```
     pub fn by_first_row(self, by_first_row: bool) -> Self {
-        self.tell_apart(Breakdown::FirstRow, by_first_row)
+        Counter { by_first_row, ..self }
     }
 
-    /// Counts the solutions with a queen on each square, instead of by first row:
-    /// see [`Report::by_square`].
+    /// Counts the solutions with a queen on each square: see [`Report::by_square`]. It is an error
+    /// to ask for [`by_first_row`](Self::by_first_row) as well.
     pub fn by_square(self, by_square: bool) -> Self {
-        self.tell_apart(Breakdown::Square, by_square)
-    }
-
-    fn tell_apart(self, breakdown: Breakdown, wanted: bool) -> Self {
-        match wanted {
-            true => Counter { breakdown, ..self },
-            false if self.breakdown == breakdown => Counter { breakdown: Breakdown::Total, ..self },
-            false => self,
-        }
+        Counter { by_square, ..self }
     }
 
     /// Counts twice, by different partial sums, and fails if the totals differ.
@@ -313,8 +307,18 @@ impl<'a> Counter<'a> {
         if let Some(own) = self.checkpoint_file() {
             skip.leave_out(own);
         }
-        let engine = self.choose_engine(&board, &skip);
-        let question = Question { board, engine, breakdown: self.breakdown };
+        let breakdown = match (self.by_first_row, self.by_square) {
+            (false, false) => Breakdown::Total,
+            (true, false) => Breakdown::FirstRow,
+            (false, true) => Breakdown::Square,
+            (true, true) => {
+                let problem = "a count goes by first row or by square, not both; the counts by \
+                               square begin with those of the first row";
+                return Err(Error::Invalid(problem.into()));
+            }
+        };
+        let engine = self.choose_engine(&board, breakdown, &skip);
+        let question = Question { board, engine, breakdown };
         if let Some(obstacle) = question.obstacle(passes).or_else(|| self.conflict(engine)) {
             return Err(Error::Invalid(obstacle));
         }
@@ -338,14 +342,14 @@ impl<'a> Counter<'a> {
     }
 
     /// The engine that was named, or else that of the run's checkpoints, or else the fastest.
-    fn choose_engine(&self, board: &Board, skip: &Journals) -> Engine {
+    fn choose_engine(&self, board: &Board, breakdown: Breakdown, skip: &Journals) -> Engine {
         if self.engine != Engine::Auto {
             return self.engine;
         }
         let own = self.checkpoint_file().and_then(|path| Journals::default().with(path).peek());
         match own.or_else(|| skip.peek()) {
-            Some(run) if (&run.board, run.breakdown) == (board, self.breakdown) => run.engine,
-            _ => plan::fastest_engine(board, self.breakdown),
+            Some(run) if (&run.board, run.breakdown) == (board, breakdown) => run.engine,
+            _ => plan::fastest_engine(board, breakdown),
         }
     }
 

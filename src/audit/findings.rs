@@ -29,7 +29,7 @@ impl Audit {
         &self.records
     }
 
-    /// How many recorded units there were to pick from.
+    /// How many recorded units there are to pick from.
     pub fn population(&self) -> u64 {
         self.sample.population
     }
@@ -84,8 +84,8 @@ impl Audit {
         self.share_caught_by(self.sample.size)
     }
 
-    /// Whether a record of a picked unit is no longer what it was when the audit's checkpoint was
-    /// begun. A sample that has been mended says nothing about the units outside it.
+    /// Whether, since the audit's checkpoint was begun, a record of a picked unit has changed, or the
+    /// number of recorded units. The sample then says nothing about the units outside it.
     pub fn records_changed(&self) -> bool {
         self.records_changed
     }

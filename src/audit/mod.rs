@@ -230,7 +230,11 @@ impl<'a> Auditor<'a> {
             return Ok((audit, Some(checkpoint)));
         };
         let mut audit = selection.look_up(recorded, saved.sample)?;
-        audit.records_changed = checkpoint::digest(&audit) != saved.digest;
+        // Units that were recorded since had no chance to be in the sample.
+        let population = selection.pick(recorded)?.population;
+        audit.records_changed =
+            checkpoint::digest(&audit) != saved.digest || population != audit.sample.population;
+        audit.sample.population = population;
         audit.damaged_records += saved.damaged_records;
         for (unit, recount) in &saved.results {
             audit.set_recount(*unit, recount);

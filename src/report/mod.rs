@@ -147,7 +147,7 @@ impl Report {
         let shard = shard.unwrap_or(Shard::WHOLE);
         Ok(Report {
             kernel: settings.kernel(),
-            threads: Some(settings.threads()),
+            threads: Some(settings.budget.busy_threads(u64::MAX)),
             totals,
             shards: shard.count(),
             units,
@@ -233,7 +233,7 @@ impl Report {
         self.automatic_checkpoint.as_deref()
     }
 
-    /// The threads that this count could use. A merge has none.
+    /// The most threads that this count could start. A merge has none.
     pub fn threads(&self) -> Option<usize> {
         self.threads
     }

@@ -133,3 +133,22 @@ fn a_checkpoint_may_lie_beside_the_run_and_no_other_file_is_taken_for_one() {
     }
     assert_eq!(contents(), before);
 }
+
+#[test]
+fn a_resumed_audit_claims_nothing_about_units_that_were_recorded_since() {
+    let folder = tempdir().unwrap();
+    let run = |line| run_in(folder.path(), line, "");
+    let audit = "audit 1 --sample all --checkpoint a";
+    run("12 --engine backtrack --checkpoint 1").ok();
+    let journal = folder.path().join("1");
+    let (whole, units) = (std::fs::read_to_string(&journal).unwrap(), subtotals(&journal));
+    std::fs::write(&journal, whole.split_inclusive('\n').take(12).collect::<String>()).unwrap();
+    let begun = subtotals(&journal).len();
+    assert!(run(audit).out.contains("these were all"));
+
+    std::fs::write(&journal, whole).unwrap();
+    falsify(&journal, units[units.len() - 1].0, 8);
+    let out = run(audit).out;
+    assert!(out.contains(&format!("compared {begun} of {} recorded units", units.len())), "{out}");
+    assert!(out.contains("says nothing about the other units") && !out.contains("these were all"));
+}

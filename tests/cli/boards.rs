@@ -11,7 +11,7 @@ fn the_92_solutions_come_in_order() {
     assert!(lines.is_sorted_by(|a, b| a < b));
     assert_eq!(run("list 8 --engine reference").ok(), text);
     assert_eq!(run("list 8 --unique").ok().lines().count(), 12);
-    assert_eq!(run("list 8 --limit 0").ok() + &run("list 3").ok(), "");
+    assert_eq!(run("list 8 --limit 0").ok() + &run("list 3 --quiet").ok(), "");
 }
 
 #[test]

@@ -248,3 +248,15 @@ fn an_estimate_samples_every_pass_that_is_asked_for() {
     };
     assert_eq!(["", "--double-check", "--double-check --unique"].map(samples), [64, 128, 256]);
 }
+
+#[test]
+fn a_count_reports_no_more_threads_than_it_may_start() {
+    let most = 32.max(4 * std::thread::available_parallelism().unwrap().get());
+    assert_eq!(run("8 -t 4096 --format json").json()[0]["threads"], most.min(4096));
+}
+
+#[test]
+fn a_range_with_no_squares_at_all_is_refused() {
+    run("0..0 --by-square").fails(2, "needs a size from 1");
+    assert_eq!(run("0..1 --by-square").ok(), "1\n");
+}

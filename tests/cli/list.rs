@@ -26,3 +26,22 @@ fn columns_of_one_digit_and_of_two_are_written_alike() {
     let json = run("list 12 --limit 1 --format json").ok();
     assert_eq!(json, format!("[{}]\n", first.replace(' ', ",")));
 }
+
+#[test]
+fn an_empty_listing_says_that_there_is_no_solution() {
+    let ran = run("list 8 --place a1,b3,c5,d2");
+    assert_eq!((ran.status, &*ran.out, &*ran.err), (0, "", "there is no solution\n"));
+}
+
+#[test]
+fn a_listing_that_is_slow_to_start_names_random() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+    let mut command = Command::new(crate::QUEENS);
+    command.args(["list", "50", "--limit", "1", "-t", "1"]).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let said = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(said.unwrap().unwrap().contains("--random 1"));
+}

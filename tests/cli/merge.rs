@@ -179,3 +179,14 @@ fn a_board_cannot_have_more_solutions_than_the_empty_one() {
         assert!(run("status j").out.contains("which cannot be"));
     }
 }
+
+#[test]
+fn status_shows_a_total_that_is_not_the_published_one_as_a_fault() {
+    let folder = tempdir().unwrap();
+    let (run, journal) = (|line| run_in(folder.path(), line, ""), folder.path().join("j"));
+    run("12 --engine backtrack --checkpoint j").ok();
+    assert!(!run("status j").ok().contains("fault"));
+    falsify(&journal, subtotals(&journal)[0].0, 8);
+    assert!(run("status j").ok().contains("gave 14208, but OEIS A000170 has 14200"));
+    assert_eq!(run("merge j").status, 1);
+}

@@ -165,7 +165,7 @@ fn a_checkpoint_that_is_cut_anywhere_ends_as_the_unbroken_audit_did() {
 }
 
 #[test]
-fn a_checkpoint_keeps_its_sample_while_the_run_grows_and_claims_nothing_once_it_is_mended() {
+fn a_checkpoint_keeps_its_sample_but_claims_nothing_once_the_run_has_grown_or_is_mended() {
     let (run, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
     let count = |shard: u32| {
         let counter = Counter::new(12).engine(Engine::Backtrack).shard(shard, 2);
@@ -174,11 +174,15 @@ fn a_checkpoint_keeps_its_sample_while_the_run_grows_and_claims_nothing_once_it_
     let auditor = || Auditor::new([run.path()]).sample(10).checkpoint(elsewhere.path().join("a"));
     count(1);
     let begun = auditor().on_progress(|_| ControlFlow::Break(())).run().unwrap();
-    count(2);
     let resumed = auditor().run().unwrap();
-    assert_eq!((units(&resumed), resumed.seed()), (units(&begun), begun.seed()));
     assert_eq!((resumed.population(), resumed.compared()), (189, 10));
     assert!(resumed.detectable_share().is_some());
+
+    count(2);
+    let grown = auditor().run().unwrap();
+    assert_eq!((units(&grown), grown.seed()), (units(&begun), begun.seed()));
+    assert!(grown.population() > 189 && grown.detectable_share().is_none());
+    fs::remove_file(run.path().join("2")).unwrap();
 
     let file: &Path = resumed.units()[0].file();
     falsify(file, resumed.units()[0].unit(), 2);

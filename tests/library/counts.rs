@@ -126,6 +126,7 @@ fn options_that_cannot_be_honoured_are_refused() {
         Counter::new(8).shard(3, 2).checkpoint("unused"),
         Counter::new(8).by_square(true).unique(true),
         Counter::new(0).by_first_row(true),
+        Counter::new(8).by_first_row(true).by_square(true),
         Counter::for_board(board.clone()).unique(true),
     ] {
         assert!(matches!(counter.validate(), Err(Error::Invalid(_))));

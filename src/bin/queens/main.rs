@@ -47,7 +47,7 @@ fn run(Cli { command, quiet }: Cli, out: &Output) -> Outcome {
     match command {
         Command::Count(args) => commands::count::run(&args, quiet, out),
         Command::Approximate(args) => commands::approximate::run(&args, quiet, out),
-        Command::List(args) => commands::list::run(&args, out),
+        Command::List(args) => commands::list::run(&args, quiet, out),
         Command::Construct(args) => commands::construct::run(&args, out),
         Command::Check(args) => commands::check::run(&args, out),
         Command::Verify(args) => commands::verify::run(&args, quiet, out),

@@ -151,8 +151,9 @@ fn boards(args: &Args) -> Outcome<Vec<Board>> {
                     "--checkpoint, --skip, --board and --plot are for one size, not a range",
                 );
             }
-            // The board of size 0 has no squares to give a line to.
-            let sizes = range.clone().filter(|&n| n > 0 || !(by_first_row | by_square));
+            // The board of size 0 has no squares to give a line to. Alone, it is left in to be refused.
+            let skips_zero = (by_first_row | by_square) && *range.end() > 0;
+            let sizes = range.clone().filter(|&n| n > 0 || !skips_zero);
             sizes.map(|n| constraints.board(Some(n))).collect()
         }
         Some(Sizes::One(n)) => Ok(vec![constraints.board(Some(*n))?]),

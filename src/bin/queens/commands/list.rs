@@ -7,8 +7,14 @@ use crate::notation::{BoardWriter, Format, MAX_SVG_BOARDS};
 use crate::options::{KernelChoice, Threads, engine_that, number};
 use crate::output::Output;
 use crate::sizes::MAX_LIST;
+use crate::stderr::note;
 use queens::{Approximator, Board, Counter, Engine, Lister, Sampler};
 use std::ops::ControlFlow;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
+
+/// After so long without a solution, a listing names `--random`.
+const HINT_AFTER: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -66,13 +72,13 @@ fn size(text: &str) -> Result<usize, String> {
     })
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
+pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     match (args.random, args.n) {
         (Some(count), _) => print_random(args, count, out),
         (None, Some(n)) if n > MAX_LIST => bad_input(format!(
             "n = {n} is too large to list: expected 0 to {MAX_LIST}, or add --random K"
         )),
-        (None, _) => print_in_order(args, out),
+        (None, _) => print_in_order(args, quiet, out),
     }
 }
 
@@ -89,7 +95,7 @@ fn print_random(args: &Args, count: usize, out: &Output) -> Outcome {
     random::print(&sampler, size, count, args.format, out)
 }
 
-fn print_in_order(args: &Args, out: &Output) -> Outcome {
+fn print_in_order(args: &Args, quiet: bool, out: &Output) -> Outcome {
     let board = args.constraints.board(args.n)?;
     let lister = Lister::for_board(board.clone()).engine(args.engine).kernel(args.kernel.kernel);
     let mut lister = lister.unique(args.unique);
@@ -99,10 +105,31 @@ fn print_in_order(args: &Args, out: &Output) -> Outcome {
     // Refuses options that do not go together before anything is counted or printed.
     lister.solutions()?;
 
+    let mut pending_hint = (!quiet).then(hint_unless_dropped);
     let total = || total(args, &board, &lister);
     let mut writer = BoardWriter::start(out, args.format, board.size(), total)?;
-    list(&lister, args.limit.unwrap_or(usize::MAX), |columns| writer.write(columns))?;
+    let limit = args.limit.unwrap_or(usize::MAX);
+    let listed = list(&lister, limit, |columns| {
+        pending_hint = None;
+        writer.write(columns)
+    })?;
+    drop(pending_hint);
+    if listed == 0 && limit > 0 && !quiet {
+        note("there is no solution");
+    }
     writer.finish()
+}
+
+/// Names `--random` after a while, unless what this returns has been dropped by then.
+fn hint_unless_dropped() -> Sender<()> {
+    let (sender, receiver) = mpsc::channel();
+    // A listing can do without its hint, so it does not matter if the thread cannot start.
+    let _ = std::thread::Builder::new().spawn(move || {
+        if receiver.recv_timeout(HINT_AFTER) == Err(RecvTimeoutError::Timeout) {
+            note("note: the first solution in order can take very long; --random 1 finds one quickly");
+        }
+    });
+    sender
 }
 
 /// How many boards will be printed, for the formats that start with that.

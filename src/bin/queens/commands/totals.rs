@@ -91,24 +91,8 @@ impl<'a> Printer<'a> {
     /// Compares the counts of an empty board with all that is published. Says whether they match,
     /// or `None` if Q(n) itself has not been published.
     fn judge(&mut self, report: &Report, all: u128) -> Option<bool> {
-        let (n, mismatches_before) = (report.n(), self.mismatches.len());
-        let is_published = self.compare(&published::ALL, n, all).is_some();
-        for (sequence, value) in [
-            (&published::UNIQUE, report.unique()),
-            (&published::HALF_TURN, report.half_turn()),
-            (&published::QUARTER_TURN, report.quarter_turn()),
-        ] {
-            value.and_then(|value| self.compare(sequence, n, value));
-        }
-        let fits = fits_symmetric_counts(n, all);
-        if fits == Some(false) {
-            self.mismatches.push(format!(
-                "n = {n} gave {all}, which fails the test (Q + P + 2R) mod 8 = 0 with the \
-                 published P ({}) and R ({})",
-                published::HALF_TURN.id,
-                published::QUARTER_TURN.id
-            ));
-        }
+        let (n, mismatches) = (report.n(), mismatches(report));
+        let (is_published, fits) = (published::ALL.get(n).is_some(), fits_symmetric_counts(n, all));
         if !is_published {
             let test = match fits {
                 Some(true) => "; it passes the test (Q + P + 2R) mod 8 = 0",
@@ -116,7 +100,9 @@ impl<'a> Printer<'a> {
             };
             note(format!("note: there is no published value of Q({n}) to compare with{test}"));
         }
-        is_published.then_some(self.mismatches.len() == mismatches_before)
+        let matches = is_published.then_some(mismatches.is_empty());
+        self.mismatches.extend(mismatches);
+        matches
     }
 
     /// Prints one result: as this text, or as these fields in JSON and CSV.
@@ -129,16 +115,6 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Whether the value is the published one, if there is one.
-    fn compare(&mut self, sequence: &Sequence, n: usize, value: u128) -> Option<bool> {
-        let published = sequence.get(n)?;
-        if value != published {
-            self.mismatches
-                .push(format!("n = {n} gave {value}, but {}", sequence.cite(n, published)));
-        }
-        Some(value == published)
-    }
-
     /// Fails if any count differed from a published value.
     pub fn finish(self) -> Outcome {
         if self.mismatches.is_empty() {
@@ -149,6 +125,35 @@ impl<'a> Printer<'a> {
             self.mismatches.join("; ")
         )))
     }
+}
+
+/// Each way in which a finished count of an empty board differs from what is published.
+pub fn mismatches(report: &Report) -> Vec<String> {
+    let (n, Some(all), true) = (report.n(), report.total(), report.is_for_empty_board()) else {
+        return Vec::new();
+    };
+    let counts = [
+        (&published::ALL, Some(all)),
+        (&published::UNIQUE, report.unique()),
+        (&published::HALF_TURN, report.half_turn()),
+        (&published::QUARTER_TURN, report.quarter_turn()),
+    ];
+    let mut mismatches: Vec<String> =
+        counts.into_iter().filter_map(|(sequence, count)| mismatch(sequence, n, count?)).collect();
+    if fits_symmetric_counts(n, all) == Some(false) {
+        mismatches.push(format!(
+            "n = {n} gave {all}, which fails the test (Q + P + 2R) mod 8 = 0 with the published P \
+             ({}) and R ({})",
+            published::HALF_TURN.id,
+            published::QUARTER_TURN.id
+        ));
+    }
+    mismatches
+}
+
+fn mismatch(sequence: &Sequence, n: usize, count: u128) -> Option<String> {
+    let published = sequence.get(n).filter(|&published| published != count)?;
+    Some(format!("n = {n} gave {count}, but {}", sequence.cite(n, published)))
 }
 
 /// A fault, if a board with given queens or blocked squares has more solutions than the empty one.
@@ -188,25 +193,17 @@ pub fn fields(report: &Report, count: Option<u128>, matches_published: Option<bo
 }
 
 #[test]
-fn a_count_that_is_not_the_published_one_fails_and_names_both() {
-    let out = Output::new();
-    let mut printer = Printer::new(&out, TableFormat::Plain);
-    assert_eq!(printer.compare(&published::ALL, 32, 5), None);
-    assert_eq!(printer.compare(&published::ALL, 8, 93), Some(false));
-    let Err(Failure::Check(message)) = printer.finish() else { panic!("no failure") };
+fn a_count_that_is_not_the_published_one_names_both() {
+    assert_eq!((mismatch(&published::ALL, 32, 5), mismatch(&published::ALL, 8, 92)), (None, None));
+    let message = mismatch(&published::ALL, 8, 93).unwrap();
     assert!(message.starts_with("n = 8 gave 93, but OEIS A000170 has 92"));
 }
 
 #[test]
 fn a_mismatch_beyond_the_oeis_says_how_firm_the_published_value_is() {
-    let out = Output::new();
-    let mut printer = Printer::new(&out, TableFormat::Plain);
-    printer.compare(&published::ALL, 28, 1);
-    printer.compare(&published::ALL, 29, 1);
-    assert!(printer.mismatches[0].contains("two published computations"));
-    assert!(
-        printer.mismatches[1].ends_with("28898919943828158328, which rests on one computation")
-    );
+    let message = |n: usize| mismatch(&published::ALL, n, 1).unwrap();
+    assert!(message(28).contains("two published computations"));
+    assert!(message(29).ends_with("28898919943828158328, which rests on one computation"));
     assert!(
         (2..=29).all(|n| fits_symmetric_counts(n, published::ALL.get(n).unwrap()) == Some(true))
     );

@@ -104,7 +104,7 @@ fn claim(audit: &Audit) -> Option<String> {
     audit.seed()?;
     let Some(share) = audit.detectable_share() else {
         let cause = if audit.records_changed() {
-            "records in the sample have changed since this audit began"
+            "records have changed or been added since this audit's checkpoint was begun"
         } else {
             "the first unit of the sample was not finished"
         };
