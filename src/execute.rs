@@ -118,10 +118,10 @@ impl ValidCount {
             Some(Checkpoint::Automatic(keeping)) if self.settings.engine.has_units() => {
                 let mut journal =
                     AutomaticJournal::open(keeping, &self.plan, header(), &mut ledger)?;
-                if let Some(path) = journal.path() {
-                    self.refuse_conflicts(&self.skip.with(path), &ledger)?;
-                }
-                match count(ledger, Some(&mut journal)) {
+                let is_agreed = journal
+                    .path()
+                    .map_or(Ok(()), |path| self.refuse_conflicts(&self.skip.with(path), &ledger));
+                match is_agreed.and_then(|()| count(ledger, Some(&mut journal))) {
                     // Resuming would only repeat the failure.
                     Err(Error::CheckFailed(fault)) if journal.path().is_some() => {
                         let moved = journal

@@ -23,8 +23,6 @@ pub(crate) struct AutomaticJournal<'a> {
     header: Header,
     path: PathBuf,
     state: State,
-    /// Whether this count has read or written the file.
-    is_used: bool,
     notes: Vec<String>,
 }
 
@@ -50,21 +48,14 @@ impl<'a> AutomaticJournal<'a> {
         let checksum = crc32fast::hash(header.to_lines().as_bytes());
         let path = keeping.folder.join(format!("n{n}-{engine}-{checksum:08x}.journal"));
         let state = State::Waiting { sitting: None, units: Vec::new() };
-        let mut journal = AutomaticJournal {
-            keeping,
-            plan,
-            header,
-            path,
-            state,
-            is_used: false,
-            notes: Vec::new(),
-        };
+        let mut journal =
+            AutomaticJournal { keeping, plan, header, path, state, notes: Vec::new() };
         if !journal.path.exists() {
             return Ok(journal);
         }
         if is_locked(&journal.path) {
-            let path = journal.path.display();
-            journal.give_up(format!("{path} is being written by another process"));
+            let problem = format!("{} is being written by another process", journal.path.display());
+            journal.give_up(Error::Checkpoint(problem));
             return Ok(journal);
         }
         // It is tried on a ledger of its own first, so that a bad file leaves nothing in the count's.
@@ -72,25 +63,25 @@ impl<'a> AutomaticJournal<'a> {
             Ok(trial) => {
                 drop(trial);
                 let file = JournalFile::open(&journal.path, &journal.header, plan, ledger)?;
-                (journal.state, journal.is_used) = (State::Writing(file), true);
+                journal.state = State::Writing(file);
                 journal.notes.push(format!("resuming from {}", journal.path.display()));
             }
-            Err(error @ Error::Io { .. }) => journal.give_up(error.to_string()),
+            Err(error @ Error::Io { .. }) => journal.give_up(error),
             Err(_) => match journal.set_aside() {
                 Ok(moved) => journal.notes.push(format!(
                     "this count starts afresh, since its checkpoint was damaged or from another \
                      count; that is now {}",
                     moved.display()
                 )),
-                Err(error) => journal.give_up(error.to_string()),
+                Err(error) => journal.give_up(error),
             },
         }
         Ok(journal)
     }
 
-    /// The file, if this count has read or written it.
+    /// The file, if this count has it open.
     pub(crate) fn path(&self) -> Option<&Path> {
-        self.is_used.then_some(&self.path)
+        matches!(self.state, State::Writing(_)).then_some(&self.path)
     }
 
     /// Renames the file, so that no count resumes from it. Returns its new path.
@@ -119,7 +110,6 @@ impl<'a> AutomaticJournal<'a> {
         let folder = &self.keeping.folder;
         fs::create_dir_all(folder).map_err(Error::io(folder))?;
         let mut file = self.open_file()?;
-        self.is_used = true;
         if let Some(sitting) = sitting {
             self.notes.extend(file.begin(sitting)?);
         }
@@ -135,13 +125,19 @@ impl<'a> AutomaticJournal<'a> {
         if let State::Writing(file) = &mut self.state
             && let Err(error) = action(file)
         {
-            self.give_up(error.to_string());
+            self.give_up(error);
         }
     }
 
-    fn give_up(&mut self, cause: String) {
-        // The journal's errors end in advice for a count that they have stopped, which this is not.
-        let cause = cause.split("; ").next().unwrap_or_default();
+    fn give_up(&mut self, error: Error) {
+        let cause = match error {
+            // These end in advice for a count that they have stopped, which this one is not.
+            Error::Io { path, source } => {
+                let text = source.to_string();
+                format!("{}: {}", path.display(), text.split("; ").next().unwrap_or_default())
+            }
+            other => other.to_string(),
+        };
         self.notes.push(format!("this count goes on without a checkpoint: {cause}"));
         self.state = State::GivenUp;
     }
@@ -173,7 +169,7 @@ impl Recorder for AutomaticJournal<'_> {
     fn keep_up(&mut self, elapsed: Duration) -> Result<(), Error> {
         let is_due = matches!(self.state, State::Waiting { .. }) && elapsed >= self.keeping.after;
         if is_due && let Err(error) = self.start_writing() {
-            self.give_up(error.to_string());
+            self.give_up(error);
         }
         self.write(|file| file.keep_up(elapsed));
         Ok(())

@@ -99,22 +99,30 @@ fn a_long_count_keeps_a_checkpoint_unasked_and_deletes_it_when_it_ends() {
     assert!(!state.exists(), "a short count touches no disk");
 
     // Pausing the last count makes it a long one, however fast the machine is.
-    let mut child = start(folder.path(), &format!("{line} --progress"));
+    let mut child = start(folder.path(), &format!("{line} --kernel portable --progress"));
     let mut said = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     said.find(|line| line.starts_with("n = 17")).unwrap();
-    std::thread::sleep(Duration::from_millis(100));
+    std::thread::sleep(Duration::from_millis(200));
     kill_process(Pid::from_child(&child), Signal::STOP).unwrap();
     std::thread::sleep(Duration::from_secs(10));
-    kill_process(Pid::from_child(&child), Signal::CONT).unwrap();
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
-    assert!(said.any(|line| line.contains("run the same command to resume from")));
+    kill_process(Pid::from_child(&child), Signal::CONT).unwrap();
+    assert!(said.any(|line| line.contains("run the same command to resume")));
     assert_eq!(child.wait().unwrap().code(), Some(130));
 
     let listed = run_in(folder.path(), "status --format json", "").json();
     assert!(listed.len() == 1 && listed[0]["n"] == 17 && listed[0]["finished"] == false);
     let unkept = run_in(folder.path(), "17 --engine backtrack --no-checkpoint", "");
     assert_eq!(unkept.ok(), "95815104\n");
+    let journal = Path::new(listed[0]["file"].as_str().unwrap());
+    let saved = fs::read(journal).unwrap();
     let resumed = run_in(folder.path(), line, "");
     assert!(resumed.out.ends_with("17 95815104\n") && resumed.err.contains("resuming from"));
     assert_eq!((resumed.status, state.read_dir().unwrap().count()), (0, 0));
+
+    // The records of a wrong answer are kept for an audit, but not to be resumed.
+    fs::write(journal, saved).unwrap();
+    falsify(journal, subtotals(journal)[0].0, 8);
+    assert_eq!(run_in(folder.path(), "17 --engine backtrack", "").status, 1);
+    assert!(!journal.exists() && journal.with_extension("bad").exists());
 }

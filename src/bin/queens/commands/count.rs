@@ -2,7 +2,7 @@
 
 use super::heat_map;
 use super::question::{Passes, Question, is_dash};
-use super::totals::{Printer, fields};
+use super::totals::{Printer, exceeds_empty_board, fields, mismatches};
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human;
 use crate::meter::Meter;
@@ -12,7 +12,7 @@ use crate::sizes::Sizes;
 use crate::state_folder;
 use crate::stderr::note;
 use queens::{Board, Counter, Report};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// A count that has run this long keeps a checkpoint unasked.
@@ -117,8 +117,15 @@ fn count(args: &Args, quiet: bool, out: &Output) -> Outcome {
     for board in boards {
         let label = format!("n = {}", board.size());
         let counter = skip.iter().fold(counter(args, board), Counter::skip);
-        let report = meter.run_or_else(&label, counter, |report| interruption(args, report))?;
-        automatic_checkpoints.extend(report.automatic_checkpoint().map(Path::to_owned));
+        let interrupted = |report: &Report| interruption(args, report, &automatic_checkpoints);
+        let report = meter.run_or_else(&label, counter, interrupted)?;
+        if let Some(path) = report.automatic_checkpoint() {
+            if mismatches(&report).is_empty() && exceeds_empty_board(&report).is_none() {
+                automatic_checkpoints.push(path.to_owned());
+            } else {
+                state_folder::set_aside(path);
+            }
+        }
         // Drawn first, since a reader that goes away ends the program.
         let drawn = args.plot.as_deref().map(|path| heat_map::save(path, &report));
         match args.shard {
@@ -133,11 +140,7 @@ fn count(args: &Args, quiet: bool, out: &Output) -> Outcome {
     }
     // Only now, so that a range that is stopped keeps the sizes that it has finished.
     out.flush()?;
-    for path in automatic_checkpoints {
-        if let Err(error) = std::fs::remove_file(&path) {
-            note(format!("warning: cannot delete {}: {error}", path.display()));
-        }
-    }
+    automatic_checkpoints.iter().for_each(|path| state_folder::delete(path));
     printer.finish()
 }
 
@@ -175,8 +178,8 @@ fn counter(args: &Args, board: Board) -> Counter<'static> {
     args.shard.iter().fold(counter, |counter, &(index, count)| counter.shard(index, count))
 }
 
-/// What to say when a signal has stopped the count.
-fn interruption(args: &Args, report: &Report) -> String {
+/// What to say when a signal has stopped the count. A range may have checkpoints of earlier sizes.
+fn interruption(args: &Args, report: &Report, of_earlier_sizes: &[PathBuf]) -> String {
     let units = format!("{} of {}", report.units_done(), human::plural(report.units(), "unit"));
     match &args.checkpoint {
         Some(_) if args.streams_checkpoint() => {
@@ -187,12 +190,10 @@ fn interruption(args: &Args, report: &Report) -> String {
             path.display(),
             if args.skip.is_empty() { "" } else { " or were skipped" }
         ),
-        None => match report.automatic_checkpoint() {
-            Some(path) => {
-                format!("interrupted; run the same command to resume from {}", path.display())
-            }
-            None => "interrupted".into(),
-        },
+        None if report.automatic_checkpoint().is_some() || !of_earlier_sizes.is_empty() => {
+            "interrupted; run the same command to resume".into()
+        }
+        None => "interrupted".into(),
     }
 }
 

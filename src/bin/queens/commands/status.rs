@@ -49,11 +49,11 @@ pub fn run(args: &Args, out: &Output) -> Outcome {
 fn list_automatic_checkpoints(format: ReportFormat, out: &Output) -> Outcome {
     let paths = state_folder::checkpoints();
     if paths.is_empty() {
-        note("no count has left a checkpoint; to see one that you named, give its path");
+        note("no count has left a checkpoint to resume; to see one that you named, give its path");
     }
     for path in paths {
         let file = path.display().to_string();
-        match queens::inspect([&path]) {
+        match queens::inspect([&path]).inspect(history::note_flaws) {
             Ok(report) if format == ReportFormat::Json => {
                 let mut fields = fields(&report);
                 fields["file"] = file.into();
@@ -63,7 +63,7 @@ fn list_automatic_checkpoints(format: ReportFormat, out: &Output) -> Outcome {
                 out.labelled_lines([vec![("file", file)], lines(&report)].concat())?;
                 out.line("")?;
             }
-            Err(error) => note(format!("warning: {error}")),
+            Err(_) => note(format!("warning: {file} cannot be read as a checkpoint")),
         }
     }
     Ok(())
@@ -102,8 +102,9 @@ fn lines(report: &Report) -> Vec<(&'static str, String)> {
         Some(time) => format!("about {} of core time", duration(time)),
         None => "unknown until a unit is finished".into(),
     };
+    let board = if report.is_for_empty_board() { "" } else { " with given or blocked squares" };
     let mut lines = vec![
-        ("run", format!("n = {n}, {engine} engine, {}", plural(shards.into(), "shard"))),
+        ("run", format!("n = {n}{board}, {engine} engine, {}", plural(shards.into(), "shard"))),
         ("passes", report.passes().collect::<Vec<_>>().join(", ")),
         ("done", progress::units_of(done, units)),
     ];
