@@ -190,6 +190,7 @@ fn a_checkpoint_keeps_its_sample_but_claims_nothing_once_the_run_has_grown_or_is
     assert!(changed.records_changed() && changed.differing() == 1);
     assert_eq!(changed.detectable_share(), None);
 
+    count(2);
     fs::remove_file(file).unwrap();
     assert!(matches!(auditor().run(), Err(Error::Invalid(text)) if text.contains("no longer")));
 }
