@@ -1,8 +1,9 @@
 //! `queens count`
 
 use super::heat_map;
+use super::history::faults_and_mismatches;
 use super::question::{Passes, Question, is_dash};
-use super::totals::{Printer, exceeds_empty_board, fields, mismatches};
+use super::totals::{Printer, fields};
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human;
 use crate::meter::Meter;
@@ -120,7 +121,7 @@ fn count(args: &Args, quiet: bool, out: &Output) -> Outcome {
         let interrupted = |report: &Report| interruption(args, report, &automatic_checkpoints);
         let report = meter.run_or_else(&label, counter, interrupted)?;
         if let Some(path) = report.automatic_checkpoint() {
-            if mismatches(&report).is_empty() && exceeds_empty_board(&report).is_none() {
+            if faults_and_mismatches(&report).is_empty() {
                 automatic_checkpoints.push(path.to_owned());
             } else {
                 state_folder::set_aside(path);

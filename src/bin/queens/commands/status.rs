@@ -1,8 +1,7 @@
 //! `queens status`
 
-use super::history::{self, progress};
+use super::history::{self, faults_and_mismatches, progress};
 use super::question::checkpoints_to_read;
-use super::totals::mismatches;
 use crate::failure::{Failure, Outcome};
 use crate::human::{duration, plural, ranges};
 use crate::options::ReportFormat;
@@ -69,10 +68,6 @@ fn list_automatic_checkpoints(format: ReportFormat, out: &Output) -> Outcome {
     Ok(())
 }
 
-fn faults(report: &Report) -> Vec<String> {
-    [history::faults(report), mismatches(report)].concat()
-}
-
 fn fields(report: &Report) -> Value {
     let mut fields = json!({
         "n": report.n(),
@@ -86,7 +81,7 @@ fn fields(report: &Report) -> Value {
         "damaged_records": report.damaged_records(),
         "core_seconds_left": report.core_time_left().map(|time| time.as_secs_f64()),
         "passes": report.passes().collect::<Vec<_>>(),
-        "faults": faults(report),
+        "faults": faults_and_mismatches(report),
     });
     for (key, value) in history::fields(report).into_iter().chain(progress::fields(report)) {
         fields[key] = value;
@@ -111,7 +106,7 @@ fn lines(report: &Report) -> Vec<(&'static str, String)> {
     lines.extend(progress::lines(report));
     lines.extend([("core time", duration(report.core_time())), ("time left", left)]);
     lines.extend(history::lines(report));
-    lines.extend(faults(report).into_iter().map(|fault| ("fault", fault)));
+    lines.extend(faults_and_mismatches(report).into_iter().map(|fault| ("fault", fault)));
     lines.push(("unfinished", progress::shard_list(report.unfinished_shards())));
     lines
 }

@@ -20,6 +20,7 @@
 
 use super::layout::{ORDERS, Triples};
 use super::list::{ASCENDING, Diagonals, List, free_squares, transpose};
+use super::sums::Sum;
 use crate::bits::set_bits;
 use crate::loops::sweep::lattice::MAX_LINES;
 use crate::loops::sweep::schedule::Ending;
@@ -144,10 +145,7 @@ impl ThreeFinisher {
             unroll!(order in [0, 1, 2, 3, 4, 5] {
                 total = simd.add_some(total, counts[order], safe[order]);
             });
-            match sums.as_mut_array() {
-                Some(both) => simd.add_to_two(total, u8::MAX, both),
-                None => simd.add_to_one(total, u8::MAX, &mut sums[0]),
-            }
+            Totals::add(simd, [total, simd.zero()], u8::MAX, sums);
         }
     }
 }

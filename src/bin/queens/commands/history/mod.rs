@@ -2,7 +2,7 @@
 
 pub mod progress;
 
-use super::totals::exceeds_empty_board;
+use super::totals::{exceeds_empty_board, mismatches};
 use crate::human::plural;
 use crate::meter::note_damage;
 use crate::stderr::note;
@@ -16,6 +16,11 @@ const MOST_NAMES: usize = 8;
 /// Everything that is wrong with the run's results, each with its next step.
 pub fn faults(report: &Report) -> Vec<String> {
     report.faults().iter().cloned().chain(exceeds_empty_board(report)).collect()
+}
+
+/// The [`faults`], and each difference from a published value.
+pub fn faults_and_mismatches(report: &Report) -> Vec<String> {
+    [faults(report), mismatches(report)].concat()
 }
 
 /// Warns of what was passed over in the files.
