@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Measure how honest `queens approximate` is, and how even `queens list --random`.
 
-Usage: scripts/check-approximate.py QUEENS [margins] [constrained] [evenness] [completions]
+Usage: scripts/check-approximate.py QUEENS [margins] [constrained] [hidden] [evenness] [completions]
 
-QUEENS is the program. All four checks take about three minutes of one core. Everything is seeded,
+QUEENS is the program. All the checks take about a quarter of an hour of one core. Everything is seeded,
 and the figures are those of docs/approximate.md. Needs only Python.
 """
 
@@ -15,6 +15,8 @@ import sys
 import time
 from collections import Counter
 from pathlib import Path
+
+from hidden_region import HiddenRegion, Square, hidden_region
 
 KNOWN = Path(__file__).resolve().parent.parent / "tests" / "data" / "known.tsv"
 
@@ -29,6 +31,7 @@ COUNTABLE_BOARDS = [
     (40, 19, 0.0),
     (64, 40, 0.0),
 ]
+LARGEST_HIDDEN_TO_COUNT = 30
 BOARDS_TO_COMPLETE = [(40, 4), (50, 10), (64, 10), (64, 30)]
 
 
@@ -82,6 +85,50 @@ def constrained() -> None:
     report_margins("constrained boards", counted, "--error 5%", 30)
 
 
+def estimate(board: str, options: str) -> tuple[float, float] | None:
+    """The estimate and its margin, unless the program finds no honest margin."""
+    try:
+        result = json.loads(queens(f"approximate {options} --format json", board))
+    except subprocess.CalledProcessError as refusal:
+        if refusal.returncode != 1:
+            raise
+        return None
+    return 10 ** result["log10"], result["margin"]
+
+
+def count_with(region: HiddenRegion, setting: list[Square]) -> float:
+    """The solutions with one setting. Given its queens, nothing on the board is hidden."""
+    board = region.drawing(setting)
+    if region.n <= LARGEST_HIDDEN_TO_COUNT:
+        return int(queens("count", board))
+    found = estimate(board, "--error 1% --duration 5s --seed 1")
+    return found[0] if found else 0.0
+
+
+def hidden() -> None:
+    for n in (LARGEST_HIDDEN_TO_COUNT, 64):
+        margins_off, refused, shares_off = [], 0, []
+        for seed in range(50):
+            region = hidden_region(n, seed)
+            board = region.drawing([])
+            rich, poor = count_with(region, region.rich), count_with(region, region.poor)
+            found = estimate(board, f"--error 5% --duration 10s --seed {seed}")
+            if found is None:
+                refused += 1
+                continue
+            margins_off.append(abs((rich + poor) / found[0] - 1) / found[1])
+            row, column = region.rich[0]
+            drawn = queens(f"list --random 100 --seed {seed}", board).splitlines()
+            in_rich = sum(int(line.split()[row]) == column + 1 for line in drawn)
+            shares_off.append(abs(in_rich / len(drawn) - rich / (rich + poor)))
+        print(
+            f"hidden regions, n = {n}: {refused} of 50 refused; "
+            f"{sum(off <= 1 for off in margins_off)} within the margin, "
+            f"the worst {max(margins_off):.1f} margins off; the rich setting's share of 100 draws "
+            f"was at most {max(shares_off):.2f} off"
+        )
+
+
 def report_chi_square(name: str, value: float, mean: float, deviation: float) -> None:
     print(f"{name}: chi-square {value:.0f}, expected {mean:.0f} ± {deviation:.0f}")
 
@@ -124,6 +171,7 @@ def main() -> None:
     checks = {
         "margins": margins,
         "constrained": constrained,
+        "hidden": hidden,
         "evenness": evenness,
         "completions": completions,
     }

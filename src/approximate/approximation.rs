@@ -29,6 +29,10 @@ pub enum NoApproximation {
     /// A few runs outweigh the others, so their spread says too little.
     #[error("a few runs outweigh all others, which leaves no honest margin")]
     HeavyTail,
+    /// Filling the board by rows and by columns gave different estimates. So at least one way
+    /// misses some solutions, and both may.
+    #[error("sampling by rows and by columns disagree, which leaves no honest margin")]
+    Disagreement,
     /// Every population died out. There may be solutions all the same.
     #[error("no run reached a solution, which does not prove that there is none")]
     NoneReached,

@@ -6,7 +6,7 @@ use super::pilot::{Pilot, Populations};
 use super::puzzle::{MAX_SIZE, Puzzle};
 use super::route::Route;
 use super::run::Outcome;
-use super::statistics::{Interval, LEAST_MARGIN, Moments, StoppingRule};
+use super::statistics::{Comparison, Interval, LEAST_MARGIN, Moments, StoppingRule};
 use crate::board::Board;
 use crate::error::Error;
 use std::fmt;
@@ -123,8 +123,8 @@ impl<'a> Approximator<'a> {
         let n = self.puzzle.size();
         let wanted = (POPULATION_FOR_EACH_ROW * n).max(LEAST_POPULATION);
         let populations = Populations::new(&self.puzzle, wanted);
-        let route = Route::new(self.puzzle);
-        let crew = Crew::new(&route, self.threads, populations.thread_bytes(), seed)?;
+        let routes = Route::all(self.puzzle);
+        let crew = Crew::new(&routes, self.threads, populations.thread_bytes(), seed)?;
 
         let mut tally = Tally {
             n,
@@ -136,6 +136,7 @@ impl<'a> Approximator<'a> {
             next_report: Duration::ZERO,
             on_progress: self.on_progress,
             estimates: Moments::default(),
+            comparison: Comparison::default(),
             rule: error.map(StoppingRule::new),
             conclusion: None,
         };
@@ -184,6 +185,7 @@ struct Tally<'a> {
     next_report: Duration,
     on_progress: Box<OnProgress<'a>>,
     estimates: Moments,
+    comparison: Comparison,
     rule: Option<StoppingRule>,
     /// The result, once no more runs are wanted. If time or the caller ends them, there is none,
     /// and the result is the mean of all runs.
@@ -192,7 +194,9 @@ struct Tally<'a> {
 
 impl Tally<'_> {
     /// Takes the next run, and breaks if it was the last that is needed.
-    fn add(&mut self, Outcome { log_estimate: log, is_exhaustive }: Outcome) -> ControlFlow<()> {
+    fn add(&mut self, outcome: Outcome) -> ControlFlow<()> {
+        let (log, is_exhaustive) = (outcome.log_estimate(), outcome.is_exhaustive);
+        self.comparison.add(outcome.log_estimates);
         self.estimates.add(log);
         self.conclusion = if is_exhaustive && log.is_finite() {
             Some(Ok(Interval { log, margin: LEAST_MARGIN }))
@@ -220,7 +224,10 @@ impl Tally<'_> {
     }
 
     fn approximation(&self) -> Approximation {
-        let interval = self.conclusion.unwrap_or_else(|| self.estimates.interval());
+        let interval = match self.conclusion.unwrap_or_else(|| self.estimates.interval()) {
+            Ok(_) if self.comparison.disagrees() => Err(NoApproximation::Disagreement),
+            interval => interval,
+        };
         let elapsed = self.start.elapsed();
         // The margin falls with the square root of the work.
         let by_margin = interval.ok().zip(self.error).map(|(now, end)| (end / now.margin).powi(2));

@@ -34,11 +34,13 @@ pub(super) enum Purpose {
     Solutions,
     /// Trying out a population of this size.
     Pilot(usize),
+    /// Holding the routes against each other, before solutions are drawn.
+    Comparison,
 }
 
 /// The threads that work on one board.
 pub(super) struct Crew<'a> {
-    route: &'a Route,
+    routes: &'a [Route],
     backend: Backend,
     pool: ThreadPool,
     seed: u64,
@@ -47,18 +49,18 @@ pub(super) struct Crew<'a> {
 impl<'a> Crew<'a> {
     /// Starts the threads that were asked for, or as many as can have `thread_bytes` each.
     pub(super) fn new(
-        route: &'a Route,
+        routes: &'a [Route],
         threads: Option<usize>,
         thread_bytes: usize,
         seed: u64,
     ) -> Result<Self, Error> {
         let budget = Budget::new(thread_count(threads)?, None, thread_bytes)?;
         let pool = pool(budget.busy_threads(u64::MAX))?;
-        Ok(Crew { route, backend: backend(Kernel::Auto)?, pool, seed })
+        Ok(Crew { routes, backend: backend(Kernel::Auto)?, pool, seed })
     }
 
-    pub(super) fn route(&self) -> &'a Route {
-        self.route
+    pub(super) fn routes(&self) -> &'a [Route] {
+        self.routes
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -67,7 +69,7 @@ impl<'a> Crew<'a> {
 
     /// Memory for runs on the calling thread.
     pub(super) fn runner(&self, purpose: Purpose) -> Runner<'a> {
-        Runner::new(self.route, self.backend, matches!(purpose, Purpose::Solutions))
+        Runner::new(self.routes, self.backend, matches!(purpose, Purpose::Solutions))
     }
 
     /// The random numbers of one task. They depend on the size too, so that the sizes of a range
@@ -77,8 +79,9 @@ impl<'a> Crew<'a> {
             Purpose::Estimates => 0,
             Purpose::Solutions => 1,
             Purpose::Pilot(size) => 2 + size as u64,
+            Purpose::Comparison => u64::MAX,
         };
-        let parts = [self.route.puzzle.size() as u64, purpose, task];
+        let parts = [self.routes[0].puzzle.size() as u64, purpose, task];
         Rng::with_seed(parts.iter().fold(scramble(self.seed), |seed, part| scramble(seed ^ part)))
     }
 

@@ -12,9 +12,7 @@ use std::ops::ControlFlow;
 
 /// The most memory that a thread takes.
 const THREAD_BYTES: usize = 128 << 20;
-/// The largest population on a board up to size 64. It fits in that memory.
-const LARGEST_POPULATION: usize = 1 << 15;
-/// Of that memory, what the largest population takes for each placement, beside its lines and queens.
+/// What a board's endgame takes for each placement.
 const ENDGAME_BYTES: usize = 3 << 10;
 
 const PILOT_RUNS: u64 = 16;
@@ -36,8 +34,10 @@ impl Populations {
     /// Those from `wanted` up, as far as memory allows. An empty board never needs a larger one.
     pub(super) fn new(puzzle: &Puzzle, wanted: usize) -> Self {
         // Two generations of 5n lines and n queens of two bytes, and the endgame's table of 4n bytes.
-        let bytes = 18 * puzzle.size() + if puzzle.is_empty() { 1 << 10 } else { ENDGAME_BYTES };
-        let most = (THREAD_BYTES / bytes).min(LARGEST_POPULATION);
+        let opening = 18 * puzzle.size();
+        // A board that is not empty has two routes.
+        let bytes = if puzzle.is_empty() { opening + 1024 } else { 2 * (opening + ENDGAME_BYTES) };
+        let most = THREAD_BYTES / bytes;
         let first = wanted.min(most);
         Populations { first, largest: if puzzle.is_empty() { first } else { most }, bytes }
     }
@@ -75,7 +75,7 @@ impl Pilot {
                 |runner, _, rng| runner.run(population, rng),
                 |outcome| {
                     if let Some(outcome) = outcome {
-                        estimates.add(outcome.log_estimate);
+                        estimates.add(outcome.log_estimate());
                         is_exhaustive |= outcome.is_exhaustive;
                     }
                     let all_died = estimates.runs() >= HOPELESS_AFTER && !estimates.has_survivor();

@@ -16,11 +16,13 @@ pub(super) struct Puzzle {
     /// For each row, a bit for each square that is neither blocked nor attacked by a given queen.
     /// An empty board has no masks.
     open: Option<Vec<u64>>,
+    /// Whether its rows are the board's columns.
+    is_transposed: bool,
 }
 
 impl Puzzle {
     pub(super) fn empty(n: usize) -> Self {
-        Puzzle { n, given: Vec::new(), open: None }
+        Puzzle { n, given: Vec::new(), open: None, is_transposed: false }
     }
 
     pub(super) fn of_board(board: &Board) -> Self {
@@ -29,15 +31,44 @@ impl Puzzle {
             return Self::empty(n);
         }
         let mut open: Vec<u64> = (0..n).map(|row| board.open_squares(row)).collect();
-        for (queen_row, column) in board.queens() {
+        for (row, column) in board.queens() {
+            open[row] &= 1 << column;
+        }
+        let mut given: Vec<(usize, usize)> = Vec::new();
+        // A row with one open square has its queen, whether it was given or not. If two such queens
+        // attack each other, the second row is left with no square, and no run can fill it.
+        while let Some(queen_row) = (0..n)
+            .find(|&row| open[row].count_ones() == 1 && given.iter().all(|queen| queen.0 != row))
+        {
+            let column = open[queen_row].trailing_zeros() as usize;
             for (row, squares) in open.iter_mut().enumerate() {
                 *squares &= spared_by(column, row.abs_diff(queen_row));
             }
+            given.push((queen_row, column));
         }
-        // A given queen that is blocked or attacked has lost its own square. Its row stays to be
-        // filled, and as that cannot be done, the search proves that there is no solution.
-        let given = board.queens().filter(|&(row, _)| open[row] != 0).collect();
-        Puzzle { n, given, open: Some(open) }
+        Puzzle { n, given, open: Some(open), is_transposed: false }
+    }
+
+    /// The same puzzle with its columns as rows, unless it is empty.
+    pub(super) fn transposed(&self) -> Option<Self> {
+        let mut columns = vec![0; self.n];
+        for (row, &squares) in self.open.as_ref()?.iter().enumerate() {
+            set_bits(squares).for_each(|column| columns[column] |= 1 << row);
+        }
+        let given = self.given.iter().map(|&(row, column)| (column, row)).collect();
+        Some(Puzzle { n: self.n, given, open: Some(columns), is_transposed: !self.is_transposed })
+    }
+
+    /// Turns a solution of this puzzle into one of the board.
+    pub(super) fn on_the_board(&self, solution: Vec<u16>) -> Vec<u16> {
+        if !self.is_transposed {
+            return solution;
+        }
+        let mut columns = vec![0; self.n];
+        for (column, row) in (0..).zip(solution) {
+            columns[usize::from(row)] = column;
+        }
+        columns
     }
 
     pub(super) fn check_size(&self) -> Result<(), Error> {
@@ -48,12 +79,11 @@ impl Puzzle {
         Ok(())
     }
 
-    /// Whether some row or column has no open square, so that there can be no solution.
-    pub(super) fn has_closed_line(&self) -> bool {
-        self.open.as_ref().is_some_and(|rows| {
-            let columns = rows.iter().fold(0, |columns, row| columns | row);
-            rows.contains(&0) || (columns.count_ones() as usize) < self.n
-        })
+    /// The number of open squares in the tightest row that has no queen.
+    pub(super) fn fewest_open_squares(&self) -> usize {
+        let Some(open) = &self.open else { return self.n };
+        let squares = self.rows_to_fill().into_iter().map(|row| open[row].count_ones() as usize);
+        squares.min().unwrap_or(0)
     }
 
     pub(super) fn size(&self) -> usize {

@@ -41,19 +41,31 @@ pub(super) struct Route {
 }
 
 impl Route {
+    /// The routes of a run. Sampling errs low where it misses a region, and its own spread cannot
+    /// show that. So a board that is not empty is filled twice: by rows, and by columns.
+    pub(super) fn all(puzzle: Puzzle) -> Vec<Self> {
+        let transposed = puzzle.transposed();
+        std::iter::once(puzzle).chain(transposed).map(Route::new).collect()
+    }
+
     pub(super) fn new(puzzle: Puzzle) -> Self {
         let lines = Lines::new(puzzle.size());
         let mut guide = Guide::new(&puzzle);
         let mut last_rows = puzzle.rows_to_fill();
         let mut stages: Vec<Stage> = Vec::new();
         let mut variance = f32::INFINITY;
-        // Only the endgame can prove that there is no solution, so it gets all of a hopeless board.
-        while last_rows.len() > EDGE_ROWS && !puzzle.has_closed_line() {
-            let row = last_rows[0];
-            let choices = guide.expected_choices(row);
-            if choices < FEWEST_CHOICES && !puzzle.is_empty() {
+        // A tight line has few settings, and the other lines must not close them unseen. Only the
+        // endgame looks ahead, so it gets all of a board that has a tight column.
+        let has_tight_column = puzzle
+            .transposed()
+            .is_some_and(|columns| (columns.fewest_open_squares() as f32) < FEWEST_CHOICES);
+        while last_rows.len() > EDGE_ROWS && !has_tight_column {
+            let is_tight = |&row: &usize| guide.expected_choices(row) < FEWEST_CHOICES;
+            if !puzzle.is_empty() && last_rows.iter().any(is_tight) {
                 break;
             }
+            let row = last_rows[0];
+            let choices = guide.expected_choices(row);
             if variance >= STAGE_VARIANCE {
                 let most_rows = (puzzle.size() as f32 * PART_RATED_BY_SQUARES) as usize;
                 let has_few_rows = last_rows.len() <= most_rows.min(Rating::MOST_ROWS);

@@ -10,12 +10,13 @@ use super::pilot::{Pilot, Populations};
 use super::puzzle::Puzzle;
 use super::route::Route;
 use super::run::Runner;
+use super::statistics::Comparison;
 use crate::board::Board;
 use crate::error::Error;
 use crate::list::Lister;
 use fastrand::Rng;
 use std::convert::Infallible;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 /// Chosen by the weight above the ceiling, on empty boards of size 12 to 1000. Each solution costs
 /// a few runs, so their populations are as small as keeps that weight below a thousandth.
@@ -23,6 +24,8 @@ const POPULATION_FOR_EACH_ROW: usize = 2;
 const LEAST_POPULATION: usize = 32;
 /// The ceiling, in means of the pilot runs. It is also about the number of runs for each solution.
 const CEILING: f64 = 4.0;
+/// The runs that hold a board's two routes against each other.
+const COMPARED_RUNS: RangeInclusive<usize> = 32..=1000;
 
 /// The population of the run that tries to reach all solutions of a small or tight board.
 const EXHAUSTIVE_POPULATION: usize = 1 << 14;
@@ -37,7 +40,8 @@ const SQUARES_IN_A_TASK: usize = 10_000;
 pub enum Evenness {
     /// All solutions were found, and each was exactly as likely as any other.
     Exact,
-    /// The chance of any set of solutions was within about a hundredth of its share.
+    /// The runs were steady, so that each solution was about as likely as any other.
+    /// docs/approximate.md says what has been measured.
     Close,
     /// The board is so tight that sampling seldom or never reached a solution. Some solutions may
     /// have been far more likely than others.
@@ -111,6 +115,7 @@ impl Sampler {
     ///
     /// # Errors
     /// If an option is out of range, or the system cannot supply the threads or the memory.
+    /// [`Error::CheckFailed`] if sampling the board by rows and by columns disagree.
     pub fn for_each<B>(
         &self,
         count: usize,
@@ -120,11 +125,11 @@ impl Sampler {
         puzzle.check_size()?;
         let wanted = (POPULATION_FOR_EACH_ROW * self.n).max(LEAST_POPULATION);
         let populations = Populations::new(&puzzle, wanted);
-        let route = Route::new(puzzle);
+        let routes = Route::all(puzzle);
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        let crew = Crew::new(&route, self.threads, populations.thread_bytes(), seed)?;
+        let crew = Crew::new(&routes, self.threads, populations.thread_bytes(), seed)?;
 
-        let (source, evenness) = self.source(&crew, populations)?;
+        let (source, evenness) = self.source(&crew, populations, count)?;
         if matches!(&source, Source::List(all) if all.is_empty()) {
             return Ok(ControlFlow::Continue(Evenness::NoSolution));
         }
@@ -140,7 +145,12 @@ impl Sampler {
         Ok(flow.map_continue(|()| evenness))
     }
 
-    fn source(&self, crew: &Crew, populations: Populations) -> Result<(Source, Evenness), Error> {
+    fn source(
+        &self,
+        crew: &Crew,
+        populations: Populations,
+        count: usize,
+    ) -> Result<(Source, Evenness), Error> {
         if let Some(all) = all_solutions(crew) {
             return Ok((Source::List(all), Evenness::Exact));
         }
@@ -148,9 +158,15 @@ impl Sampler {
         let Some(pilot) = pilot.filter(|pilot| pilot.estimates.has_survivor()) else {
             return self.search();
         };
+        let is_empty = crew.routes()[0].puzzle.is_empty();
+        if !is_empty && routes_disagree(crew, pilot.population, count) {
+            return Err(Error::CheckFailed(
+                "sampling by rows and by columns disagree, so the draws would not be even".into(),
+            ));
+        }
         // On an empty board the size is known to be enough, whatever a few pilot runs say. Where it
         // is not, one lucky run may have made the mean, and a higher ceiling is hardly ever reached.
-        let (ceiling, evenness) = match pilot.is_steady || crew.route().puzzle.is_empty() {
+        let (ceiling, evenness) = match pilot.is_steady || is_empty {
             true => (CEILING, Evenness::Close),
             false => (1.0, Evenness::Rough),
         };
@@ -176,14 +192,29 @@ impl Sampler {
 
 /// Every solution, if the board is small or tight enough for one run to reach them all.
 fn all_solutions(crew: &Crew) -> Option<Vec<Vec<u16>>> {
-    if !crew.route().stages.is_empty() {
+    if crew.routes().iter().all(|route| !route.stages.is_empty()) {
         return None;
     }
     let mut runner = crew.runner(Purpose::Solutions);
     let mut rng = crew.rng(Purpose::Pilot(EXHAUSTIVE_POPULATION), u64::MAX);
     let outcome = runner.run(EXHAUSTIVE_POPULATION, &mut rng);
-    let all = (0..runner.weights().len()).map(|index| runner.solution(index));
-    outcome.is_exhaustive.then(|| all.collect())
+    outcome.is_exhaustive.then(|| runner.all_solutions())
+}
+
+/// Whether the estimates by rows and by columns disagree. More draws would show a smaller bias, so
+/// they get more runs.
+fn routes_disagree(crew: &Crew, population: usize, draws: usize) -> bool {
+    let runs = draws.clamp(*COMPARED_RUNS.start(), *COMPARED_RUNS.end());
+    let mut comparison = Comparison::default();
+    let ControlFlow::Continue(()) = crew.work(
+        Tasks { count: runs as u64, purpose: Purpose::Comparison },
+        |runner, _, rng| runner.run(population, rng).log_estimates,
+        |logs| {
+            logs.into_iter().for_each(|logs| comparison.add(logs));
+            ControlFlow::<Infallible>::Continue(())
+        },
+    );
+    comparison.disagrees()
 }
 
 impl Source {
@@ -193,21 +224,12 @@ impl Source {
             &Source::Runs { population, log_ceiling } => (population, log_ceiling),
         };
         loop {
-            let chance = (runner.run(population, rng).log_estimate - log_ceiling).exp();
+            let chance = (runner.run(population, rng).log_estimate() - log_ceiling).exp();
             if rng.f64() < chance {
-                return runner.solution(pick_by_weight(runner.weights(), rng));
+                return runner.pick_solution(rng);
             }
         }
     }
-}
-
-fn pick_by_weight(weights: &[f64], rng: &mut Rng) -> usize {
-    let mut point = rng.f64() * weights.iter().sum::<f64>();
-    let picked = weights.iter().position(|weight| {
-        point -= weight;
-        point < 0.0
-    });
-    picked.unwrap_or(weights.len() - 1)
 }
 
 #[cfg(test)]
@@ -218,8 +240,8 @@ mod tests {
     /// The public way finds all solutions of so small a board, so this makes it sample instead.
     #[test]
     fn sampling_with_a_tiny_population_is_even() {
-        let (route, draws) = (Route::new(Puzzle::empty(8)), 9200);
-        let crew = Crew::new(&route, Some(1), 0, 1).unwrap();
+        let (routes, draws) = (Route::all(Puzzle::empty(8)), 9200);
+        let crew = Crew::new(&routes, Some(1), 0, 1).unwrap();
         let source = Source::Runs { population: 8, log_ceiling: (CEILING * 92.0).ln() };
         let (mut runner, mut rng) = (crew.runner(Purpose::Solutions), Rng::with_seed(1));
         let mut times = HashMap::new();

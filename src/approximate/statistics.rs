@@ -7,6 +7,8 @@ const FEWEST_RUNS: u64 = 40;
 /// Cochran's rule: a mean is about normal once it has this many terms for each unit of their
 /// squared skewness. One run that outweighs all others fails it, however many there are.
 const RUNS_FOR_SKEWNESS: f64 = 25.0;
+/// By chance, two means are further apart than this about once in ten thousand times.
+const MOST_STANDARD_ERRORS: f64 = 4.0;
 /// No margin is less than this. It covers rounding, where nothing was left to chance.
 pub(super) const LEAST_MARGIN: f64 = 1e-6;
 
@@ -94,6 +96,37 @@ impl Moments {
     }
 }
 
+/// The logarithm of the mean of two numbers, from theirs.
+pub(super) fn log_of_mean([first, second]: [f64; 2]) -> f64 {
+    let (high, low) = (first.max(second), first.min(second));
+    if high == low { high } else { high + ((1.0 + (low - high).exp()) / 2.0).ln() }
+}
+
+/// Holds the estimates by rows against those by columns.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Comparison([Moments; 2]);
+
+impl Comparison {
+    /// Adds the two estimates of a run by their logarithms.
+    pub(super) fn add(&mut self, logs: [f64; 2]) {
+        self.0.iter_mut().zip(logs).for_each(|(moments, log)| moments.add(log));
+    }
+
+    /// Whether the two means are further apart than chance allows.
+    pub(super) fn disagrees(&self) -> bool {
+        let unit = log_of_mean(self.0.map(|moments| moments.log_mean()));
+        let [(first, first_error), (second, second_error)] = self.0.map(|moments| {
+            if !moments.has_survivor() {
+                return (0.0, 0.0);
+            }
+            let mean = (moments.log_mean() - unit).exp();
+            (mean, mean * (moments.relative_variance() / moments.runs as f64).sqrt())
+        });
+        let standard_error = first_error.hypot(second_error).max(LEAST_MARGIN);
+        (first - second).abs() > MOST_STANDARD_ERRORS * standard_error
+    }
+}
+
 /// Reaches a wanted margin without bias.
 ///
 /// To stop as soon as the margin looks small enough would favour samples that lack the rare high
@@ -131,9 +164,8 @@ impl StoppingRule {
             }
         }
         let (first, second) = (self.decided[0]?, self.decided[1]?);
-        let (high, low) = (first.log.max(second.log), first.log.min(second.log));
         Some(Interval {
-            log: high + ((1.0 + (low - high).exp()) / 2.0).ln(),
+            log: log_of_mean([first.log, second.log]),
             margin: (first.margin.hypot(second.margin) / 2.0).max(LEAST_MARGIN),
         })
     }
@@ -154,6 +186,20 @@ mod tests {
         let interval = moments([0.0, 4.0].repeat(50)).interval().unwrap();
         assert!((interval.log - 5000.0 - 2f64.ln()).abs() < 1e-9);
         assert!((interval.margin - 2.0 / 99f64.sqrt()).abs() < 1e-9);
+    }
+
+    #[test]
+    fn two_means_disagree_when_chance_cannot_explain_their_distance() {
+        // Each series has a standard error of 0.1 times its factor.
+        let disagree = |factor: f64| {
+            let mut comparison = Comparison::default();
+            for value in [0.0, 2.0].repeat(50) {
+                comparison.add([value, value * factor].map(|value: f64| value.ln() + 5000.0));
+            }
+            comparison.disagrees()
+        };
+        assert_eq!([1.0, 0.7, 1.5].map(disagree), [false; 3]);
+        assert_eq!([0.0, 1e-7, 0.4, 2.5].map(disagree), [true; 4]);
     }
 
     #[test]

@@ -322,7 +322,8 @@ pub(crate) mod approximation {
     /// the rows' numbers of free squares to this power.
     pub(crate) const POWER_OF_SQUARES: f32 = 0.9;
     /// Fitted to error² × seconds on boards of size 40 to 64 with given queens or blocked squares.
-    /// A row with fewer free squares than this to expect is left to the endgame, which looks ahead.
+    /// Once any line has fewer free squares than this to expect, the endgame takes over, since it
+    /// looks ahead.
     pub(crate) const FEWEST_CHOICES: f32 = 6.0;
     /// Fitted to error² × seconds on empty boards of size 30 to 1000. A row with k free squares
     /// adds about 1/k to the variance of a weight's logarithm. A stage ends when its rows have

@@ -123,3 +123,31 @@ fn random_solutions_take_given_queens_and_every_format() {
         run(&format!("list 3 --random 1 --format {format}")).fails(1, "there is no solution");
     }
 }
+
+/// Most solutions of this board need one of two settings of a few rows, which the middle rows tend
+/// to close. Its count is from a plain estimator that always fills the tightest row: 9.1e32 ± 2%.
+const TWO_REGIONS: &str = include_str!("../data/two-regions.txt");
+
+#[test]
+fn a_rich_region_behind_tight_rows_or_columns_is_found() {
+    let rows: Vec<&[u8]> = TWO_REGIONS.lines().map(str::as_bytes).collect();
+    let column = |column: usize| rows.iter().map(move |row| char::from(row[column])).chain(['\n']);
+    let transposed: String = (0..rows.len()).flat_map(column).collect();
+    for board in [TWO_REGIONS, &transposed] {
+        let line = "approximate --board - --error 5% --seed 1 --expect 9.1e32";
+        assert_eq!(feed(line, board).status, 0);
+    }
+}
+
+#[test]
+fn random_solutions_come_from_the_rich_region() {
+    let is_switch = |row: &&str| row.matches('.').count() == 2;
+    let switch = TWO_REGIONS.lines().position(|row| is_switch(&row)).unwrap();
+    let drawn = feed("list --board - --random 20 --seed 1", TWO_REGIONS).out;
+    let mut columns: Vec<_> = drawn.lines().map(|line| line.split(' ').nth(switch)).collect();
+    columns.dedup();
+    let [Some(column)] = columns[..] else { panic!("the draws have both settings") };
+    // With that queen given, all but a ten-millionth of the solutions must be left.
+    let line = format!("approximate --board - --place {}:{column} --error 5% --seed 1", switch + 1);
+    assert_eq!(feed(&format!("{line} --expect 9.1e32"), TWO_REGIONS).status, 0);
+}

@@ -190,6 +190,7 @@ fn explain(reason: NoApproximation, approximation: &Approximation) -> String {
     let advice = match reason {
         NoApproximation::NoSolution => return reason.to_string(),
         NoApproximation::NoneReached => "`queens count` or `queens list` can settle it",
+        NoApproximation::Disagreement => "give queens in its tightest lines, and add up the cases",
         _ => "give it a longer --duration",
     };
     let (runs, time) = (plural(approximation.runs(), "run"), approximation.elapsed());
