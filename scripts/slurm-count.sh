@@ -151,6 +151,8 @@ k=\$((SLURM_ARRAY_TASK_ID + $1))
 export RAYON_NUM_THREADS=\${SLURM_CPUS_PER_TASK:-\${SLURM_CPUS_ON_NODE:-1}}
 megabytes=\${SLURM_MEM_PER_NODE:-\$((\${SLURM_MEM_PER_CPU:-0} * RAYON_NUM_THREADS))}
 [[ \$megabytes -gt 0 && $memory_given == no ]] && memory=--memory=\${megabytes}M || memory=
+# Journals have only a pseudonym for the node, so its log says which that is.
+echo "\${SLURMD_NODENAME:-} has \$(${queens@Q} count 1 --checkpoint - | grep -o 'host=[^ ]*')" >&2
 exec ${queens@Q} count $n ${count_options[*]@Q} --engine $engine \$memory \\
     --shard "\$k/$shards" --checkpoint "shard-\$k.journal"
 TASK

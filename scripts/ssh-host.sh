@@ -17,11 +17,14 @@ source "$work/settings"
 
 id=$2
 host=$(<"$work/hosts/$id/name")
-# Journals are published, so the label leaves out the user's name.
-label=${host#ssh://}
-label=${label##*@}
-file_label=${label//[^A-Za-z0-9._-]/_}
-log=logs/$file_label.log
+machine=${host#ssh://}
+machine=${machine##*@}
+machine=${machine//[^A-Za-z0-9._-]/_}
+log=logs/$machine.log
+# Journals are published, so they know a host only by a random label. The logs say whose it is.
+label_file=logs/$machine.label
+[[ -s $label_file ]] || od -An -N4 -tx4 /dev/urandom | tr -d ' ' >"$label_file"
+label=$(<"$label_file")
 
 # Quotes each argument for any POSIX shell.
 quote() {
@@ -84,7 +87,7 @@ verify() {
     elif [[ $status -ne 0 ]]; then
         report faulty "FAILED \`queens verify\`, and gets no work; see $folder/$log"
     else
-        report ready "is ready"
+        report ready "is ready, with the label $label"
     fi
 }
 
@@ -106,7 +109,7 @@ count_line() {
 
 count() {
     local shard=$PARALLEL_SEQ statuses=(0 0)
-    local journal=journals/$shard-of-$shards.$file_label.journal
+    local journal=journals/$shard-of-$shards.$label.journal
     on_host "$(count_line "$shard")" print_journals 2>>"$log" | cat >>"$journal" ||
         statuses=("${PIPESTATUS[@]}")
     [[ -s $journal ]] || rm -f "$journal"

@@ -172,7 +172,7 @@ start_script() {
     "$scripts/ssh-count.sh" "${arguments[@]}" -- "${ssh_options[@]}" >run.out 2>"$1" &
     script=$!
 }
-units_of() { cat run/journals/*."$1".journal 2>/dev/null | grep -c '^unit' || true; }
+units_of() { cat run/journals/*."$(cat "run/logs/$1.label" 2>/dev/null)".journal 2>/dev/null | grep -c '^unit' || true; }
 has_counted() { [[ $(units_of "$1") -gt ${2:-0} ]]; }
 
 printf '%s\n' steady doomed broken >hosts

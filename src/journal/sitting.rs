@@ -1,8 +1,9 @@
 //! Who counted what: the `sitting` record. This file is part of the journal format.
 
 use crate::simd::Kernel;
+use sha2::{Digest, Sha256};
 use std::sync::LazyLock;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use sysinfo::{CpuRefreshKind, System};
 
 const NO_KERNEL: &str = "none";
@@ -29,11 +30,10 @@ impl Sitting {
         });
         Sitting {
             // To the microsecond, it tells a sitting from every other on its host.
-            date: humantime::format_rfc3339_micros(SystemTime::now().max(SystemTime::UNIX_EPOCH))
-                .to_string(),
+            date: humantime::format_rfc3339_micros(SystemTime::now().max(UNIX_EPOCH)).to_string(),
             version: env!("CARGO_PKG_VERSION").into(),
             kernel: kernel.map_or(NO_KERNEL.into(), |kernel| kernel.to_string()),
-            host: printable(&host_label(), "_"),
+            host: HOST_LABEL.clone(),
             processor: printable(&PROCESSOR, " "),
             units: 0,
             core_time: Duration::ZERO,
@@ -83,9 +83,14 @@ impl Sitting {
         (self.kernel != NO_KERNEL).then_some(&self.kernel)
     }
 
-    /// The name of the machine: the value of `QUEENS_HOST` there, or else its host name.
+    /// The label of the machine: the value of `QUEENS_HOST` there, or else a pseudonym.
     pub fn host(&self) -> &str {
         &self.host
+    }
+
+    /// Whether the machine that runs this program has that label.
+    pub fn is_on_this_machine(&self) -> bool {
+        self.host == *HOST_LABEL
     }
 
     /// The model of its processor.
@@ -106,11 +111,24 @@ impl Sitting {
 
 /// What to call this machine. Rented machines often share a host name, or get a new one at each
 /// start, so the user can give a label of their own.
-fn host_label() -> String {
-    match std::env::var_os("QUEENS_HOST").filter(|label| !label.is_empty()) {
-        Some(label) => label.to_string_lossy().into_owned(),
-        None => System::host_name().unwrap_or_default(),
-    }
+static HOST_LABEL: LazyLock<String> =
+    LazyLock::new(|| match std::env::var_os("QUEENS_HOST").filter(|label| !label.is_empty()) {
+        Some(label) => printable(&label.to_string_lossy(), "_"),
+        None => pseudonym(),
+    });
+
+/// Journals get published, so they must not name the machine. A hash of the host name alone could be
+/// found by trying names, so it takes in two secrets of the machine. A container may have no ID, or
+/// that of its image, but its root folder is its own.
+fn pseudonym() -> String {
+    let root_created = std::fs::metadata("/").and_then(|root| root.created()).ok();
+    let root_created = root_created.and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    let hash = Sha256::new()
+        .chain_update(machine_uid::get().unwrap_or_default())
+        .chain_update(root_created.unwrap_or_default().as_nanos().to_le_bytes())
+        .chain_update(System::host_name().unwrap_or_default())
+        .finalize();
+    hash[..4].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// The words of a text, without anything that could break a line or drive a terminal.

@@ -206,7 +206,7 @@ fn a_count_stops_when_nobody_reads_its_checkpoint() {
 }
 
 #[test]
-fn the_environment_can_label_the_machine() {
+fn a_machine_has_a_pseudonym_unless_the_environment_labels_it() {
     let host = |label: &str| {
         let mut command = std::process::Command::new(QUEENS);
         command.args(["8", "--checkpoint", "-"]).env("QUEENS_HOST", label);
@@ -215,7 +215,11 @@ fn the_environment_can_label_the_machine() {
     };
     assert_eq!(host("me@spot-7"), "me@spot-7");
     assert_eq!(host("a friend's\nlaptop"), "a_friend's_laptop");
-    assert!(!["", "unknown"].contains(&&*host("")));
+
+    let pseudonym = host("");
+    assert!(pseudonym.len() == 8 && u32::from_str_radix(&pseudonym, 16).is_ok(), "{pseudonym}");
+    assert_eq!(host(""), pseudonym);
+    assert!(!sysinfo::System::host_name().unwrap().contains(&pseudonym));
 }
 
 #[test]

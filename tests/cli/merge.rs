@@ -55,20 +55,19 @@ fn a_recount_a_copy_and_an_empty_file_are_told_apart() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn the_machines_are_summed_up() {
     let folder = tempdir().unwrap();
     run(&folder, "12 --kernel portable --checkpoint j").ok();
-    let host = fs::read_to_string("/proc/sys/kernel/hostname").unwrap();
+    let status = &run(&folder, "status j --format json").json()[0];
+    let host = status["machines"][0]["host"].as_str().unwrap();
     let kind = format!("by queens {}, portable kernel, ", env!("CARGO_PKG_VERSION"));
     for text in [run(&folder, "status j").ok(), run(&folder, "merge j").err] {
         assert!(
-            text.contains(&kind) && text.contains(&host) && text.contains("1 time on 1 host"),
+            text.contains(&kind) && text.contains(host) && text.contains("1 time on 1 host"),
             "{text}"
         );
     }
-    let status = &run(&folder, "status j --format json").json()[0];
-    assert_eq!(status["machines"][0]["host"], host.trim());
+    assert!(run(&folder, "status j").ok().contains(&format!("this host:  {host}\n")));
     assert_eq!(status["machines"][0]["units"], status["units"]);
     assert_eq!(status["core_seconds_left"], 0.0);
 }

@@ -106,6 +106,8 @@ fn lines(report: &Report) -> Vec<(&'static str, String)> {
     lines.extend(progress::lines(report));
     lines.extend([("core time", duration(report.core_time())), ("time left", left)]);
     lines.extend(history::lines(report));
+    let here = report.sittings().iter().find(|sitting| sitting.is_on_this_machine());
+    lines.extend(here.map(|sitting| ("this host", sitting.host().into())));
     lines.extend(faults_and_mismatches(report).into_iter().map(|fault| ("fault", fault)));
     lines.push(("unfinished", progress::shard_list(report.unfinished_shards())));
     lines
