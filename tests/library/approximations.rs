@@ -113,11 +113,13 @@ fn the_smallest_boards_are_searched_whole() {
     }
 }
 
-/// Three rows that have only the same two columns, on a board that is otherwise free.
-fn board_without_solution(n: usize) -> Board {
-    let mut board = Board::new(n).unwrap();
-    for (row, column) in [0, 3, n - 1].into_iter().flat_map(|row| (2..n).map(move |c| (row, c))) {
-        board.block(row, column).unwrap();
+/// Nine rows that have only the same eight columns, on a board that is otherwise free.
+fn board_without_solution() -> Board {
+    let mut board = Board::new(20).unwrap();
+    for column in (0..20).filter(|column| column % 2 == 1 || *column >= 16) {
+        for row in 0..9 {
+            board.block(row, column).unwrap();
+        }
     }
     board
 }
@@ -125,9 +127,8 @@ fn board_without_solution(n: usize) -> Board {
 #[test]
 fn no_solution_is_said_only_where_it_is_proved() {
     let reason = |board| Approximator::for_board(board).seed(1).threads(1).run().unwrap().log10();
-    assert_eq!(reason(board_without_solution(17)), Err(NoApproximation::NoneReached));
-    let flow =
-        Sampler::for_board(board_without_solution(17)).for_each(1, |_| ControlFlow::Break(()));
+    assert_eq!(reason(board_without_solution()), Err(NoApproximation::NoneReached));
+    let flow = Sampler::for_board(board_without_solution()).for_each(1, |_| ControlFlow::Break(()));
     assert_eq!(flow.unwrap(), ControlFlow::Continue(Evenness::NoSolution));
 
     for other_queen in [(5, 9), (9, 5), (9, 9)] {
