@@ -48,11 +48,6 @@ fn find_attack(size: usize, queens: &[Square]) -> Option<(Direction, [Square; 2]
         .find_map(|direction| Some((direction, direction.find_pair(size, queens, &mut is_taken)?)))
 }
 
-/// Whether there are `size` queens, and none attacks another. Every square must be on the board.
-pub fn is_solution(size: usize, queens: &[Square]) -> bool {
-    queens.len() == size && find_attack(size, queens).is_none()
-}
-
 /// Names two queens that attack each other. Every square must be on the board.
 pub fn find_clash(size: usize, queens: &[Square]) -> Option<String> {
     let (direction, pair) = find_attack(size, queens)?;
@@ -95,6 +90,5 @@ fn accepts_as_many_placements_as_the_oeis_counts() {
             placements().filter(|it| find_fault(n as usize, it).is_none()).count(),
             expected
         );
-        assert_eq!(placements().filter(|it| is_solution(n as usize, it)).count(), expected);
     }
 }

@@ -64,9 +64,9 @@ pub struct Legend {
     #[arg(long, value_name = "CHAR", value_parser = symbol)]
     blocked: Option<char>,
 
-    /// Where the file's rows and columns count from [default: 0 if one is 0, else 1]
-    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(i32).range(0..=1))]
-    base: Option<i32>,
+    /// Where the file's rows and columns count from [default for check: 0 if one is 0, else 1]
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u32).range(0..=1))]
+    base: Option<u32>,
 }
 
 impl Legend {

@@ -3,7 +3,7 @@
 use crate::checker::{Square, find_clash};
 use crate::failure::{Outcome, bad_input};
 use crate::human::plural;
-use crate::notation::{Drawing, Input, Rules, no_board, read_boards, read_squares};
+use crate::notation::{Drawing, Input, Role, Rules, read_puzzle, read_squares};
 use crate::options::Legend;
 use crate::stderr::note;
 use queens::Board;
@@ -23,6 +23,10 @@ pub struct Constraints {
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
 
+    /// What the list in --board is, if it has no label
+    #[arg(long = "as", value_enum, value_name = "queens|blocked", hide_possible_values = true)]
+    role: Option<Role>,
+
     #[command(flatten)]
     legend: Legend,
 }
@@ -41,16 +45,21 @@ impl Constraints {
 
     /// Whether any of these options was given.
     pub fn is_given(&self) -> bool {
-        self.has_file() || !self.place.is_empty() || self.legend.is_given()
+        self.has_file() || !self.place.is_empty() || self.describes_file()
+    }
+
+    fn describes_file(&self) -> bool {
+        self.legend.is_given() || self.role.is_some()
     }
 
     /// The board of size `n`, or else of the file's size.
     pub fn board(&self, n: Option<usize>) -> Outcome<Board> {
-        if self.legend.is_given() && !self.has_file() {
-            return bad_input("--queen, --blocked and --base say how to read --board FILE");
+        if self.describes_file() && !self.has_file() {
+            return bad_input("--queen, --blocked, --base and --as say how to read --board FILE");
         }
-        let rules = Rules { size: n, partial: true, ..self.legend.rules()? };
-        let drawing = self.board.as_ref().map(|path| read_one_board(path, rules)).transpose()?;
+        let rules = Rules { size: n, ..self.legend.rules()? };
+        let drawing =
+            self.board.as_ref().map(|path| read_board(path, &rules, self.role)).transpose()?;
         let (size, mut queens, blocked) = match (drawing, n) {
             (Some(drawing), _) => (drawing.size, drawing.queens, drawing.blocked),
             (None, Some(n)) => (n, Vec::new(), Vec::new()),
@@ -76,27 +85,14 @@ impl Constraints {
     }
 }
 
-/// The file's board must be its only one. What was read is always said, so that the user can see it.
-fn read_one_board(path: &Path, rules: Rules) -> Outcome<Drawing> {
+/// What was read is always said, so that the user can see it.
+fn read_board(path: &Path, rules: &Rules, role: Option<Role>) -> Outcome<Drawing> {
     let input = Input::open(path)?;
     let name = input.name.clone();
-    let mut only = None;
-    read_boards(input, rules, &mut |line, reading| {
-        let problem = match reading {
-            Err(flaw) => flaw,
-            Ok(_) if only.is_some() => "a second board starts here; --board takes one".into(),
-            Ok(board) => {
-                only = Some(board);
-                return Ok(());
-            }
-        };
-        bad_input(format!("{name}, line {line}: {problem}"))
-    })?;
-    let board = only.ok_or_else(|| no_board(&name))?;
+    let board = read_puzzle(input, rules, role)?;
     let queens = describe(&board.queens, "queen");
     let blocked = describe(&board.blocked, "blocked square");
-    let assumed = board.assumed.map_or_else(String::new, |assumed| format!("; {assumed}"));
-    note(format!("note: {name} has size {}, {queens} and {blocked}{assumed}", board.size));
+    note(format!("note: {name} has size {}, {queens} and {blocked}", board.size));
     Ok(board)
 }
 

@@ -1,16 +1,10 @@
-//! Files of counts by size, for `verify --against`: an OEIS b-file, or a table with a heading.
+//! Files of counts by size, for `verify --against`: an OEIS b-file, a table, or a solver's printout.
 //!
-//! ```text
-//! file    = title* (term* | heading row*)     with blank lines, rules and `#` comments anywhere
-//! term    = size count                        8 92
-//! heading = names, of which one is in SIZE_NAMES and one in COUNT_NAMES
-//! row     = as many cells as the heading has
-//! ```
-//!
-//! Cells are split by the csv crate at tabs, semicolons, bars or commas, or else at spaces.
+//! Under a heading that names them, the size and the count are those columns. Otherwise they are the
+//! first two whole numbers of each line that has two.
 
 use super::input::Input;
-use super::read::is_separator;
+use super::read::{csv_cells, delimiter_of, tidy, without_comment};
 use crate::failure::{Outcome, bad_input};
 use crate::human::excerpt;
 use std::collections::BTreeMap;
@@ -31,133 +25,134 @@ const COUNT_NAMES: &[&str] = &[
     "an",
     "qn",
 ];
-/// Such a column counts the solutions up to symmetry, and is never taken for the total.
-const UNIQUE_NAMES: &[&str] = &["unique", "uniquesolutions", "fundamental", "fundamentalsolutions"];
 const MAX_LINE_BYTES: usize = 1 << 16;
 const MAX_VALUES: usize = 100_000;
 
-/// Where the size and the count stand in each line.
-#[derive(Clone, Copy)]
-struct Layout {
-    width: usize,
-    size_column: usize,
-    count_column: usize,
+#[derive(Debug, Default)]
+pub struct Counts {
+    /// The count for each size, and its line. There is at least one.
+    pub values: BTreeMap<usize, (u128, usize)>,
+    pub lines_passed_over: u64,
 }
 
-const B_FILE: Layout = Layout { width: 2, size_column: 0, count_column: 1 };
+/// Where the size and the count stand in each line.
+struct CountHeading {
+    delimiter: Option<char>,
+    width: usize,
+    columns: [usize; 2],
+}
 
-/// The count for each size. There is at least one.
-pub fn read_counts(mut input: Input) -> Outcome<BTreeMap<usize, u128>> {
-    let mut counts = BTreeMap::new();
-    let mut layout = B_FILE;
-    while let Some(line) = input.next_line()? {
-        if line.len() > MAX_LINE_BYTES || counts.len() > MAX_VALUES {
+pub fn read_counts(mut input: Input) -> Outcome<Counts> {
+    let (mut counts, mut heading, mut line) = (Counts::default(), None, 0);
+    while let Some(text) = input.next_line()? {
+        line += 1;
+        if text.len() > MAX_LINE_BYTES || counts.values.len() > MAX_VALUES {
             return Err(input.fault("this is too long for a table of sizes and counts"));
         }
-        let text = without_comment(&line);
-        if !text.contains(char::is_alphanumeric) || text.starts_with("```") {
+        let text = tidy(&text);
+        // A Markdown table has a bar at each end of a line.
+        let text = without_comment(&text).trim_matches([' ', '|']);
+        if !text.contains(char::is_alphanumeric) {
             continue;
         }
-        let cells = split_cells(text);
-        if let Some(heading) = layout_of_heading(&cells).map_err(|cause| input.fault(cause))? {
-            layout = heading;
-            continue;
-        } else if counts.is_empty() && is_title(&cells, layout) {
+        if let Some(found) = CountHeading::parse(text).map_err(|cause| input.fault(cause))? {
+            // What stands above the first heading is its title.
+            if heading.replace(found).is_none() {
+                counts.lines_passed_over += std::mem::take(&mut counts.values).len() as u64;
+            }
             continue;
         }
-        let (n, count) = read_row(&cells, layout).map_err(|cause| input.fault(cause))?;
-        if let Some(earlier) = counts.insert(n, count).filter(|&earlier| earlier != count) {
+        let fitting =
+            heading.as_ref().filter(|it| it.delimiter.is_none_or(|sign| text.contains(sign)));
+        let row = fitting.map_or_else(|| first_two_numbers(text), |it| it.row(text));
+        let Some([n, count]) = row.map_err(|cause| input.fault(cause))? else {
+            counts.lines_passed_over += 1;
+            continue;
+        };
+        let n = usize::try_from(n).map_err(|_| input.fault("the size is too large"))?;
+        let &mut (earlier, _) = counts.values.entry(n).or_insert((count, line));
+        if earlier != count {
             let cause = format!("n = {n} is given as both {earlier} and {count}; remove one");
             return Err(input.fault(cause));
         }
     }
-    if counts.is_empty() {
+    if counts.values.is_empty() {
         let name = input.name;
         return bad_input(format!("{name} holds no values; a b-file has lines such as `8 92`"));
     }
     Ok(counts)
 }
 
-/// A `#` starts a comment at the start of a line or after a space. A spreadsheet's `#REF!` is a cell.
-fn without_comment(line: &str) -> &str {
-    let starts_comment = |&at: &usize| {
-        line[..at].chars().next_back().is_none_or(|c| c.is_whitespace() || c == '\u{feff}')
-    };
-    let comment = line.match_indices('#').map(|(at, _)| at).find(starts_comment);
-    &line[..comment.unwrap_or(line.len())]
-}
-
-fn split_cells(text: &str) -> Vec<String> {
-    // A Markdown table has a bar at each end of a line.
-    let text = text.trim_matches([' ', '|']);
-    let delimiter = [b'\t', b';', b'|', b','].into_iter().find(|d| text.as_bytes().contains(d));
-    let tidy = |cell: &str| cell.trim_matches(is_separator).to_owned();
-    let Some(delimiter) = delimiter else {
-        return text.split_whitespace().map(tidy).collect();
-    };
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
-    reader.headers().map(|record| record.iter().map(tidy).collect()).unwrap_or_default()
-}
-
-fn layout_of_heading(cells: &[String]) -> Result<Option<Layout>, String> {
-    let is_number = |cell: &String| cell.starts_with(|c: char| c.is_ascii_digit());
-    if cells.iter().any(is_number) {
-        return Ok(None);
-    }
-    let letters = |cell: &String| cell.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-    let names: Vec<String> = cells.iter().map(letters).collect();
-    let find =
-        |known: &[&str]| known.iter().find_map(|it| names.iter().position(|name| name == it));
-    let (Some(size_column), Some(count_column)) = (find(SIZE_NAMES), find(COUNT_NAMES)) else {
-        if find(SIZE_NAMES).is_some() && find(UNIQUE_NAMES).is_some() {
-            return Err(
-                "this table counts solutions up to symmetry; add a column `total` that counts all"
-                    .into(),
-            );
+impl CountHeading {
+    fn parse(text: &str) -> Result<Option<Self>, String> {
+        let delimiter = delimiter_of(text).or(text.contains('\t').then_some('\t'));
+        let cells = csv_cells(text, delimiter);
+        if cells.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit())) {
+            return Ok(None);
         }
-        return Ok(None);
-    };
-    for column in [size_column, count_column] {
-        if names.iter().filter(|name| **name == names[column]).count() > 1 {
-            return Err(format!("two columns are called {}; rename one", excerpt(&cells[column])));
+        let letters = |cell: &String| cell.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+        let names: Vec<String> = cells.iter().map(letters).collect();
+        let find =
+            |known: &[&str]| known.iter().find_map(|it| names.iter().position(|name| name == it));
+        let (Some(size), Some(count)) = (find(SIZE_NAMES), find(COUNT_NAMES)) else {
+            return Ok(None);
+        };
+        for column in [size, count] {
+            if names.iter().filter(|name| **name == names[column]).count() > 1 {
+                return Err(format!(
+                    "two columns are called {}; rename one",
+                    excerpt(&cells[column])
+                ));
+            }
         }
+        Ok(Some(CountHeading { delimiter, width: cells.len(), columns: [size, count] }))
     }
-    Ok(Some(Layout { width: cells.len(), size_column, count_column }))
-}
 
-/// A title starts with a letter. A line such as `NaN 2` is no title, but a row with a damaged size.
-fn is_title(cells: &[String], layout: Layout) -> bool {
-    let has_count = cells.get(layout.count_column).and_then(|cell| whole_number(cell)).is_some();
-    let first = cells.iter().find(|cell| !cell.is_empty());
-    first.is_some_and(|cell| cell.starts_with(char::is_alphabetic))
-        && !(has_count && cells.len() == layout.width)
-}
-
-fn read_row(cells: &[String], layout: Layout) -> Result<(usize, u128), String> {
-    // Spreadsheets pad lines with empty cells.
-    let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-    if filled > layout.width || cells.len() < layout.width {
-        return Err(format!(
-            "expected {} cells, but found {filled}; write a size and a count as `8 92`, or give \
-             the table a heading that names them, such as `n,count,seconds`",
-            layout.width
-        ));
-    }
-    let number = |column: usize, what: &str| {
+    /// A line that has neither a size nor a count is no row.
+    fn row(&self, text: &str) -> Result<Option<[u128; 2]>, String> {
+        let cells = csv_cells(text, self.delimiter);
         // Some solvers print a size as `8:`.
-        let cell = cells[column].trim_end_matches(':');
-        whole_number(cell).ok_or_else(|| {
-            format!("expected a {what} in plain digits, as in `8 92`, but found {}", excerpt(cell))
-        })
-    };
-    let n = usize::try_from(number(layout.size_column, "size")?);
-    Ok((n.map_err(|_| "the size is too large")?, number(layout.count_column, "count")?))
+        let wanted = self.columns.map(|at| cells.get(at).map_or("", |it| it.trim_end_matches(':')));
+        // Spreadsheets pad lines with empty cells.
+        let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        match wanted.map(whole_number) {
+            [None, None] if !text.starts_with(|c: char| c.is_ascii_digit()) => Ok(None),
+            _ if filled > self.width => {
+                Err(format!("this line has {filled} cells, but the heading has {}", self.width))
+            }
+            [Some(n), Some(count)] => Ok(Some([n, count])),
+            [Some(_), None] => Err(not_plain("count", wanted[1])),
+            [None, _] => Err(not_plain("size", wanted[0])),
+        }
+    }
+}
+
+fn first_two_numbers(text: &str) -> Result<Option<[u128; 2]>, String> {
+    // A comma parts two numbers only where nothing else does, since `14,200` is one.
+    for separators in [" \t|;=()[]\"", " \t|;=()[]\","] {
+        let words =
+            text.split(|c| separators.contains(c)).map(|it| it.trim_end_matches([':', ',', '.']));
+        let mut numbers = words.filter(|word| whole_number(word).is_some() || is_rounded(word));
+        if let (Some(n), Some(count)) = (numbers.next().and_then(whole_number), numbers.next()) {
+            return Ok(Some([n, whole_number(count).ok_or_else(|| not_plain("count", count))?]));
+        }
+    }
+    Ok(None)
+}
+
+/// Whether a number is written as `3.9E+10`, so that its last digits are lost.
+fn is_rounded(word: &str) -> bool {
+    word.contains(['e', 'E']) && word.parse::<f64>().is_ok_and(|number| number >= 1.0)
+}
+
+fn not_plain(what: &str, cell: &str) -> String {
+    format!("expected a {what} in plain digits, as in `8 92`, but found {}", excerpt(cell))
 }
 
 /// `14200`, a spreadsheet's `14200.0`, or groups of three digits as in `14,200` and `14 200`.
 fn whole_number(cell: &str) -> Option<u128> {
     let digits = cell.strip_suffix(".0").or(cell.strip_suffix(".00")).unwrap_or(cell);
-    let groups: Vec<&str> = digits.split([',', '_', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
+    let groups: Vec<&str> = digits.split([',', '_', '\'', ' ']).collect();
     let is_grouped = match groups[..] {
         [_] => true,
         // Where the comma is the decimal mark, `92,000` is 92.

@@ -16,10 +16,19 @@ pub struct Input {
     /// What messages call the file.
     pub name: String,
     /// The number of the latest line, from 1.
-    pub line: usize,
-    /// The byte that ended the latest text: a line ending, or a bracket if its line goes on.
+    line: usize,
+    /// The latest text.
+    bytes: Vec<u8>,
+    /// The byte that ended it: a line ending, or a bracket if its line goes on.
     ending: u8,
     source: BufReader<Box<dyn Read>>,
+}
+
+/// A line without its ending, or a part of a long one.
+pub struct Part<'a> {
+    pub text: &'a str,
+    pub line: usize,
+    pub ends_line: bool,
 }
 
 impl Input {
@@ -34,23 +43,18 @@ impl Input {
 
     pub fn new(name: &str, source: impl Read + 'static) -> Self {
         let text: Box<dyn Read> = Box::new(DecodeReaderBytes::new(source));
-        Input { name: name.into(), line: 0, source: BufReader::new(text), ending: b'\n' }
+        let source = BufReader::with_capacity(PART_BYTES, text);
+        Input { name: name.into(), line: 0, bytes: Vec::new(), ending: b'\n', source }
     }
 
-    /// The next line, without its ending.
     pub fn next_line(&mut self) -> Outcome<Option<String>> {
-        self.next_text(usize::MAX)
+        Ok(self.next_text(usize::MAX)?.map(|part| part.text.into()))
     }
 
     /// The next line or, of a long one, the next part. A part ends with a closing bracket, so a
     /// list of boards on one line never has to be in memory as a whole.
-    pub fn next_part(&mut self) -> Outcome<Option<String>> {
+    pub fn next_part(&mut self) -> Outcome<Option<Part<'_>>> {
         self.next_text(PART_BYTES)
-    }
-
-    /// Whether the latest text was the last of its line.
-    pub fn is_at_line_end(&self) -> bool {
-        matches!(self.ending, b'\n' | b'\r')
     }
 
     /// A complaint about the latest line.
@@ -58,37 +62,45 @@ impl Input {
         Failure::Input(format!("{}, line {}: {problem}", self.name, self.line))
     }
 
-    fn next_text(&mut self, cut_after_bytes: usize) -> Outcome<Option<String>> {
-        self.line += usize::from(self.is_at_line_end());
+    fn is_at_line_end(&self) -> bool {
+        matches!(self.ending, b'\n' | b'\r')
+    }
+
+    fn next_text(&mut self, cut_after_bytes: usize) -> Outcome<Option<Part<'_>>> {
+        let starts_line = self.is_at_line_end();
+        self.line += usize::from(starts_line);
         if self.ending == b'\r' {
             self.skip_line_feed()?;
         }
-        let mut bytes = Vec::new();
+        self.bytes.clear();
         self.ending = loop {
-            if bytes.len() > MAX_LINE_BYTES {
+            if self.bytes.len() > MAX_LINE_BYTES {
                 let limit = MAX_LINE_BYTES >> 20;
                 return Err(self.fault(format!("a line may hold at most {limit} MiB")));
             }
             let available = self.source.fill_buf().map_err(unreadable(&self.name))?;
-            if available.is_empty() && bytes.is_empty() && matches!(self.ending, b'\n' | b'\r') {
+            if available.is_empty() && self.bytes.is_empty() && starts_line {
                 return Ok(None);
             } else if available.is_empty() {
                 break b'\n';
             }
-            let may_cut = bytes.len() >= cut_after_bytes;
-            let end = available.iter().position(|&byte| {
-                matches!(byte, 0 | b'\n' | b'\r') || (may_cut && matches!(byte, b']' | b')' | b'}'))
-            });
+            let line_end = memchr::memchr3(0, b'\n', b'\r', available);
+            let before_end = &available[..line_end.unwrap_or(available.len())];
+            let may_cut = self.bytes.len() >= cut_after_bytes;
+            let cut = may_cut.then(|| memchr::memchr3(b']', b')', b'}', before_end)).flatten();
+            let end = cut.or(line_end);
             let length = end.map_or(available.len(), |end| end + 1);
-            bytes.extend_from_slice(&available[..length]);
+            self.bytes.extend_from_slice(&available[..length]);
             self.source.consume(length);
             if end.is_some() {
-                break bytes[bytes.len() - 1];
+                break self.bytes[self.bytes.len() - 1];
             }
         };
-        bytes.pop_if(|byte| matches!(byte, b'\n' | b'\r'));
-        match String::from_utf8(bytes) {
-            Ok(text) if self.ending != 0 => Ok(Some(text)),
+        self.bytes.pop_if(|byte| matches!(byte, b'\n' | b'\r'));
+        match str::from_utf8(&self.bytes) {
+            Ok(text) if self.ending != 0 => {
+                Ok(Some(Part { text, line: self.line, ends_line: self.is_at_line_end() }))
+            }
             _ => Err(self.fault(NOT_TEXT)),
         }
     }

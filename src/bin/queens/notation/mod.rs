@@ -1,7 +1,6 @@
 //! Boards and sequences as text and pictures.
 
 mod counts;
-mod drawing;
 mod input;
 mod place;
 mod read;
@@ -10,9 +9,11 @@ mod svg;
 mod tests;
 mod write;
 
-pub use counts::read_counts;
-pub use drawing::{Drawing, MAX_QUEENS, Reading, Rules};
+pub use counts::{Counts, read_counts};
 pub use input::Input;
 pub use place::read_squares;
-pub use read::{is_separator, no_board, read_boards};
+pub use read::{Drawing, Found, Role, Rules, is_separator, no_board, read_puzzle, read_solutions};
 pub use write::{BoardWriter, Format, MAX_SVG_BOARDS};
+
+/// The most queens that `construct` writes and `check` reads on one board.
+pub const MAX_QUEENS: usize = 10_000_000;

@@ -1,6 +1,6 @@
 //! The squares of `--place`: `b4` from the bottom left, or `5:2` as row and column from the top left.
 
-use super::read::{is_separator, plain_square};
+use super::read::{is_separator, single_square};
 use crate::checker::Square;
 use crate::human::excerpt;
 
@@ -8,7 +8,7 @@ const ADVICE: &str = "write b4, or row:column as in 5:2";
 
 pub fn read_squares(text: &str, size: usize) -> Result<Vec<Square>, String> {
     let read_square = |word: &str| {
-        let written = plain_square(word);
+        let written = single_square(word);
         let written = written.ok_or_else(|| format!("{} is no square; {ADVICE}", excerpt(word)))?;
         let square = written.on_board(size, [1, 1]);
         square.ok_or_else(|| format!("{word} is off a board of size {size}; squares count from 1"))

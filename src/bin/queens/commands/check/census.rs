@@ -1,12 +1,13 @@
 //! How many boards were read, which of them were repeated, and which solutions are missing.
 
+use crate::checker::Square;
 use crate::failure::{Failure, Outcome};
 use crate::human::plural;
 use crate::notation::Drawing;
 use crate::published;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::{ControlFlow, RangeInclusive};
 
 /// Up to this size, a board fits in 64 bits, and all 14,772,512 solutions in about 300 MiB.
@@ -43,17 +44,14 @@ impl Census {
             self.has_forgotten = true;
             return;
         }
-        let mut columns = vec![0; *size];
-        for &(row, column) in queens {
-            columns[row as usize] = column;
-        }
-        if !self.seen.insert(key_of(&columns)) && self.wants_all {
-            self.first_repeat.get_or_insert((line, columns));
+        let is_new = self.seen.insert(key_of(*size, queens.iter().copied()));
+        if !is_new && self.wants_all && self.first_repeat.is_none() {
+            self.first_repeat = Some((line, columns_of(*size, queens.iter().copied())));
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.read == 0
+    pub fn boards_read(&self) -> u64 {
+        self.read
     }
 
     pub fn are_all_valid(&self) -> bool {
@@ -84,7 +82,7 @@ impl Census {
     fn first_missing(&self, size: usize) -> Outcome<Option<Vec<u32>>> {
         let search = queens::Lister::new(size).for_each(|columns| {
             let columns: Vec<u32> = columns.iter().map(|&column| column.into()).collect();
-            if self.seen.contains(&key_of(&columns)) {
+            if self.seen.contains(&key_of(size, (0..).zip(columns.iter().copied()))) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(columns)
@@ -109,13 +107,18 @@ impl Display for Census {
 }
 
 /// Four bits for each column. A larger board gets a hash, which serves only the summary.
-fn key_of(columns: &[u32]) -> u64 {
-    if columns.len() <= MAX_SIZE_OF_ALL {
-        return columns.iter().fold(0, |key, &column| key << 4 | u64::from(column));
+fn key_of(size: usize, queens: impl Iterator<Item = Square>) -> u64 {
+    if size <= MAX_SIZE_OF_ALL {
+        // With the top row in the highest bits, a listing comes in order, which the set takes fastest.
+        return queens.map(|(row, column)| u64::from(column) << (60 - 4 * row)).sum();
     }
-    let mut hasher = DefaultHasher::new();
-    columns.hash(&mut hasher);
-    hasher.finish()
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(columns_of(size, queens))
+}
+
+fn columns_of(size: usize, queens: impl Iterator<Item = Square>) -> Vec<u32> {
+    let mut columns = vec![0; size];
+    queens.for_each(|(row, column)| columns[row as usize] = column);
+    columns
 }
 
 /// As `queens list` writes it, counting from 1.

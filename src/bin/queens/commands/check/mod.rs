@@ -5,7 +5,7 @@ mod census;
 use crate::checker::find_fault;
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human::plural;
-use crate::notation::{Drawing, Input, MAX_QUEENS, Reading, Rules, no_board, read_boards};
+use crate::notation::{Drawing, Found, Input, MAX_QUEENS, Rules, no_board, read_solutions};
 use crate::options::{Legend, number};
 use crate::output::Output;
 use crate::stderr::note;
@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     file: PathBuf,
 
-    /// The size that every board should have; it also settles a doubtful reading
+    /// The size that every board should have
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| number(text, 0, MAX_QUEENS))]
     size: Option<usize>,
@@ -49,22 +49,23 @@ pub fn run(args: &Args, out: &Output) -> Outcome {
     let name = input.name.clone();
     let mut census = Census::new(args.all);
     let mut size = args.size;
-    let passed_over = read_boards(input, rules, &mut |line, reading| {
-        let verdict = judge(reading, size);
-        match &verdict {
+    let surroundings = read_solutions(input, &rules, &mut |found| {
+        let verdict = judge(&found, size);
+        match verdict {
             // Without --size, the first valid board says of which size all solutions are wanted.
             Ok(board) if args.all => require_size_for_all(*size.get_or_insert(board.size))?,
             _ => {}
         }
-        census.add(line, verdict.as_ref().ok());
-        out.with(|buffer| write_verdict(&verdict, line, buffer))
+        census.add(found.line, verdict.as_ref().ok().copied());
+        out.with(|buffer| write_verdict(&verdict, &found, buffer))
     })?;
     out.flush()?;
     // A list of all the solutions is rightly empty where there are none.
-    if census.is_empty() && !(args.all && matches!(size, Some(2 | 3))) {
+    if census.boards_read() == 0 && !(args.all && matches!(size, Some(2 | 3))) {
         return Err(no_board(&name));
     }
-    note(summary(&census, passed_over));
+    note(summary(&census, surroundings.lines_passed_over));
+    surroundings.check_totals(args.all)?;
     if let (true, Some(size)) = (args.all, size) {
         census.require_all_once(size)?;
     }
@@ -81,20 +82,32 @@ fn require_size_for_all(size: usize) -> Outcome {
 }
 
 /// The board if it is a solution of the wanted size, and else its fault.
-fn judge(reading: Reading, wanted_size: Option<usize>) -> Result<Drawing, String> {
-    let board = reading?;
+fn judge<'a>(found: &'a Found, wanted_size: Option<usize>) -> Result<&'a Drawing, String> {
+    let board = found.reading.as_ref()?;
     if let Some(wanted) = wanted_size.filter(|&wanted| wanted != board.size) {
         return Err(format!("the board has size {}, not {wanted}", board.size));
     }
     find_fault(board.size, &board.queens).map_or(Ok(board), Err)
 }
 
-fn write_verdict(verdict: &Result<Drawing, String>, line: usize, buffer: &mut Vec<u8>) {
+fn write_verdict(verdict: &Result<&Drawing, String>, found: &Found, buffer: &mut Vec<u8>) {
     // Writing to a vector cannot fail.
     let _ = match verdict {
         Ok(Drawing { size: 1, .. }) => writeln!(buffer, "valid: 1 queen"),
-        Ok(Drawing { size, .. }) => writeln!(buffer, "valid: {size} queens"),
-        Err(fault) => writeln!(buffer, "invalid: {fault}; at line {line}"),
+        // A long listing spends a tenth of its time here, if it formats the line.
+        Ok(Drawing { size, .. }) => {
+            let mut digits = itoa::Buffer::new();
+            let parts = ["valid: ", digits.format(*size), " queens\n"];
+            parts.iter().try_for_each(|part| buffer.write_all(part.as_bytes()))
+        }
+        Err(fault) => {
+            writeln!(
+                buffer,
+                "invalid: {fault}; at line {}, read as `{}`",
+                found.line,
+                found.quote()
+            )
+        }
     };
 }
 

@@ -5,8 +5,9 @@ mod trials;
 mod uncounted;
 
 use crate::failure::{Failure, Outcome, bad_input};
+use crate::human::plural;
 use crate::meter::Meter;
-use crate::notation::{Input, read_counts};
+use crate::notation::{Counts, Input, read_counts};
 use crate::options::{EngineChoice, KernelChoice, ReportFormat, Threads};
 use crate::output::Output;
 use crate::published;
@@ -154,7 +155,14 @@ fn table_line<'a>(
 
 pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     let expected: BTreeMap<usize, u128> = match &args.against {
-        Some(path) => read_counts(Input::open(path)?)?,
+        Some(path) => {
+            let Counts { values, lines_passed_over } = read_counts(Input::open(path)?)?;
+            if lines_passed_over > 0 {
+                let lines = plural(lines_passed_over, "line");
+                note(format!("note: passed over {lines} without a size and a count"));
+            }
+            values.into_iter().map(|(n, (count, _))| (n, count)).collect()
+        }
         None => (0..=MAX_COUNT).filter_map(|n| Some((n, published::ALL.get(n)?))).collect(),
     };
     let sizes = choose_sizes(args, &expected);

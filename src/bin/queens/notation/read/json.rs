@@ -1,161 +1,156 @@
-//! JSON objects, such as MiniZinc's `{"q": [2, 4, 1, 3]}` and clingo's `--outf=2`.
-//!
-//! serde_json parses the object. Each key then labels its value, by the rules of any other label:
+//! JSON objects. Each value is written out as a line under its keys, and scanned like any other:
+//! `{"n": 4, "best": {"queens": [2,4,1,3]}}` becomes `n: 4` and `best queens: [2,4,1,3]`.
 //!
 //! ```text
-//! {"row": 1, "col": 2}, {"0": 1, "1": 3}    an object of numbers may be squares
-//! "key": [scalars]                          data, as in any brackets
-//! "key": [lists], "key": {members}          each in turn
-//! "key": scalar                             the line `key: scalar`
+//! {"row": 5, "col": 2}      a square, whatever else it holds
+//! {"0": 1, "1": 3, ...}     a list of squares
 //! ```
 
-use super::assemble::Assembler;
-use super::lines::{read_plain_line, unreadable};
-use super::syntax::label::{Label, Meaning};
-use super::syntax::line::{Data, parse_data};
-use super::syntax::squares::parse_squares;
-use super::syntax::text::parse_text;
-use crate::failure::Outcome;
+use super::cells::is_digits;
+use super::text::{is_size_name, role_named};
+use super::{Rules, line};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::{Map, Value};
 
-/// An object is parsed as a whole, which takes many times its size in memory.
-const MAX_OBJECT_BYTES: usize = 16 << 20;
+pub const MAX_OBJECT_BYTES: usize = 16 << 20;
 
-/// The text of an object so far, after its opening brace.
-#[derive(Default)]
-pub struct Object {
-    text: String,
-    inner_braces: usize,
-    is_in_string: bool,
+/// Whether this text, after a `{`, starts with a key.
+pub fn starts_with_key(text: &str) -> bool {
+    let after_key = text.trim_start().strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    after_key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+}
+
+/// The text of an object, which may come in many parts.
+pub struct ObjectText {
+    pub line: usize,
+    pub text: String,
+    depth: usize,
+    is_quoted: bool,
     is_escaped: bool,
 }
 
-impl Object {
-    /// Takes more of the object. If it ends there, returns the text after it.
-    pub fn read<'t>(&mut self, text: &'t str, assembler: &Assembler) -> Outcome<Option<&'t str>> {
-        let end = text.bytes().position(|byte| self.is_last(byte));
-        let length = end.unwrap_or(text.len());
-        if self.text.len() + length > MAX_OBJECT_BYTES {
-            let limit = MAX_OBJECT_BYTES >> 20;
-            return assembler.ledger.refuse(format!(
-                "a JSON object may hold at most {limit} MiB; write the boards as a plain array"
-            ));
-        }
-        self.text.push_str(&text[..length]);
-        Ok(end.map(|end| &text[end + 1..]))
+/// What an object holds.
+pub enum Content {
+    Square(String),
+    Lines(Vec<String>),
+}
+
+impl ObjectText {
+    pub fn after_brace(line: usize) -> Self {
+        ObjectText { line, text: "{".into(), depth: 1, is_quoted: false, is_escaped: false }
     }
 
-    pub fn end_line(&mut self) {
-        self.text.push('\n');
-    }
-
-    fn is_last(&mut self, byte: u8) -> bool {
-        let is_escaped = std::mem::take(&mut self.is_escaped);
-        match byte {
-            _ if is_escaped => {}
-            b'\\' => self.is_escaped = true,
-            b'"' => self.is_in_string = !self.is_in_string,
-            _ if self.is_in_string => {}
-            b'{' => self.inner_braces += 1,
-            b'}' if self.inner_braces == 0 => return true,
-            b'}' => self.inner_braces -= 1,
-            _ => {}
-        }
-        false
-    }
-
-    /// All that is in the object counts as standing at the `line` where it starts.
-    pub fn interpret(self, label: &Label, line: usize, assembler: &mut Assembler) -> Outcome {
-        let last_line = std::mem::replace(&mut assembler.ledger.line, line);
-        match serde_json::from_str(&format!("{{{}}}", self.text)) {
-            Ok(members) if has_repeated_key(&self.text, &members) => {
-                return assembler
-                    .ledger
-                    .refuse("a key is repeated in this JSON object; rename one");
+    /// Takes its part of a text. Once the object is whole, returns the rest.
+    pub fn take<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        let end = text.bytes().position(|byte| {
+            match byte {
+                b'"' if !self.is_escaped => self.is_quoted = !self.is_quoted,
+                b'{' if !self.is_quoted => self.depth += 1,
+                b'}' if !self.is_quoted => self.depth -= 1,
+                _ => {}
             }
-            Ok(members) => read_members(&members, label, assembler)?,
-            // C and Mathematica write a list of strings in braces.
-            Err(error) => match parse_data(&self.text, &assembler.ledger.rules) {
-                Some(data) => assembler.data_in_brackets(data, label, line)?,
-                None => {
-                    return assembler.ledger.refuse(format!("this object is not JSON: {error}"));
-                }
-            },
+            self.is_escaped = byte == b'\\' && !self.is_escaped;
+            self.depth == 0
+        });
+        let (own, rest) = text.split_at(end.map_or(text.len(), |end| end + 1));
+        self.text.push_str(own);
+        end.map(|_| rest)
+    }
+
+    pub fn content(&self, rules: &Rules) -> Result<Content, String> {
+        let UniqueKeys(object) = serde_json::from_str(&self.text).map_err(|error| {
+            format!("the JSON object that starts here is faulty: {error} of it")
+        })?;
+        if let Some(square) = square(&object) {
+            return Ok(Content::Square(square));
         }
-        assembler.ledger.line = last_line;
-        Ok(())
+        let mut lines = Vec::new();
+        write_object(&object, "", rules, &mut lines);
+        Ok(Content::Lines(lines))
     }
 }
 
-/// serde_json keeps only the last value of a repeated key, which could hide a board. Every key has a
-/// colon, so the parsed object then has fewer of them than its text.
-fn has_repeated_key(text: &str, members: &Map<String, Value>) -> bool {
-    let parsed = serde_json::to_string(members).unwrap_or_default();
-    parsed.matches(':').count() < text.matches(':').count()
+fn square(object: &Map<String, Value>) -> Option<String> {
+    let get = |names: &[&str]| {
+        object.iter().find(|(key, _)| names.contains(&&*key.to_lowercase())).map(|(_, value)| value)
+    };
+    let (row, column) = (get(&["row"])?, get(&["col", "column"])?);
+    let role = object.values().filter_map(Value::as_str).find(|word| role_named(word).is_some());
+    (!row.is_array()).then(|| format!("{}({row},{column})", role.unwrap_or("")))
 }
 
-fn read_members(members: &Map<String, Value>, label: &Label, assembler: &mut Assembler) -> Outcome {
-    if members.values().all(Value::is_number) {
-        let entries: Vec<String> = members.iter().map(|(key, it)| format!("{key}: {it}")).collect();
-        if let Some(squares) = parse_squares(&entries.join(", ")) {
-            let line = assembler.ledger.line;
-            return assembler.data_in_brackets(vec![Data::Squares(squares)], label, line);
-        }
+fn write_object(object: &Map<String, Value>, path: &str, rules: &Rules, lines: &mut Vec<String>) {
+    if !object.is_empty() && object.iter().all(|(key, value)| is_digits(key) && value.is_number()) {
+        let entries = object.iter().map(|(row, column)| format!("q[{row}]={column}"));
+        return lines.push(format!("{path}: {}", entries.collect::<Vec<_>>().join(" ")));
     }
-    for (key, value) in members {
-        match value {
-            Value::Array(items) => read_array(items, &label.around(Label::new(key)), assembler)?,
-            Value::Object(inner) => read_members(inner, &label.around(Label::new(key)), assembler)?,
-            _ if assembler.ledger.rules.partial && label.meaning > Meaning::Queens => {
-                return assembler.ledger.refuse_label(label);
+    // The size is for the boards of its object, wherever its key stands.
+    let (sizes, others): (Vec<_>, Vec<_>) = object.iter().partition(|(key, _)| is_size_name(key));
+    lines.extend(sizes.into_iter().map(|(_, size)| format!("n: {size}")));
+    for (key, value) in others {
+        let key = key.replace(|c: char| !c.is_alphanumeric(), " ");
+        write_value(value, format!("{path} {key}").trim(), rules, lines);
+    }
+}
+
+fn write_value(value: &Value, path: &str, rules: &Rules, lines: &mut Vec<String>) {
+    // A puzzle may have a name or a date, though a file of lines may not.
+    let is_detail = |text: &str| {
+        rules.is_puzzle && role_named(path).is_none() && line::data(text, rules).is_none()
+    };
+    match (value, list_text(value)) {
+        (Value::Array(_), Some(list)) => lines.push(format!("{path}: {list}")),
+        (Value::Array(values), None) => {
+            values.iter().for_each(|it| write_value(it, path, rules, lines))
+        }
+        (Value::Object(_), Some(square)) => lines.push(format!("{path}: {square}")),
+        (Value::Object(object), None) => write_object(object, path, rules, lines),
+        (Value::String(text), _) if text.contains('\n') => {
+            lines.extend(text.lines().map(String::from))
+        }
+        (Value::String(text), _) if !is_detail(text) => lines.push(format!("{path}: {text}")),
+        (Value::Null, _) if !rules.is_puzzle => lines.push(format!("{path}: null")),
+        (other, _) if role_named(path).is_some() && rules.is_puzzle => {
+            lines.push(format!("{path}: {other}"))
+        }
+        _ => {}
+    }
+}
+
+/// A value as text, unless it holds an object that is not a square.
+fn list_text(value: &Value) -> Option<String> {
+    match value {
+        Value::Object(object) => square(object),
+        Value::Array(values) => {
+            let texts: Option<Vec<String>> = values.iter().map(list_text).collect();
+            Some(format!("[{}]", texts?.join(",")))
+        }
+        _ => Some(value.to_string()),
+    }
+}
+
+/// An object whose keys all differ. Otherwise the last value would hide the others.
+struct UniqueKeys(Map<String, Value>);
+
+impl<'de> Deserialize<'de> for UniqueKeys {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(UniqueKeys(Map::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for UniqueKeys {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = entries.next_entry::<String, Value>()? {
+            if self.0.insert(key.clone(), value).is_some() {
+                return Err(A::Error::custom(format!("the key {key:?} is repeated")));
             }
-            Value::String(lines) if lines.contains('\n') => {
-                read_line(&format!("{key}:"), assembler)?;
-                lines.lines().try_for_each(|line| read_line(line, assembler))?;
-            }
-            Value::String(text) => read_line(&format!("{key}: {text}"), assembler)?,
-            scalar => read_line(&format!("{key}: {scalar}"), assembler)?,
         }
+        Ok(self)
     }
-    Ok(())
-}
-
-fn read_array(items: &[Value], label: &Label, assembler: &mut Assembler) -> Outcome {
-    const MIXED: &str = "an array mixes lists with other values; give each board a list of its own";
-    if items.is_empty() {
-        return assembler.ledger.pass_over_empty_list(label);
-    } else if !items.iter().any(|item| item.is_array() || item.is_object()) {
-        return read_scalars(items, label, assembler);
-    }
-    for item in items {
-        match item {
-            Value::Array(inner) if inner.is_empty() => assembler.empty_list(true)?,
-            Value::Array(inner) => read_array(inner, label, assembler)?,
-            Value::Object(members) => read_members(members, label, assembler)?,
-            _ => return assembler.ledger.refuse(MIXED),
-        }
-    }
-    assembler.end_of_list()
-}
-
-fn read_scalars(items: &[Value], label: &Label, assembler: &mut Assembler) -> Outcome {
-    let text = items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
-    let ledger = &mut assembler.ledger;
-    match (parse_data(&text, &ledger.rules), parse_text(&text)) {
-        (Some(data), _) => {
-            let line = ledger.line;
-            assembler.data_in_brackets(data, label, line)
-        }
-        (None, Ok(parsed)) if parsed.has_word => {
-            ledger.pass_over_line(&format!("{}: {text}", label.text), &parsed)
-        }
-        (None, parsed) => ledger.refuse(unreadable(&text, parsed.err().unwrap_or("no word"))),
-    }
-}
-
-fn read_line(line: &str, assembler: &mut Assembler) -> Outcome {
-    if read_plain_line(line, assembler)? {
-        return Ok(());
-    }
-    assembler.ledger.refuse(unreadable(line, "brackets inside a string"))
 }

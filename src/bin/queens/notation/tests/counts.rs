@@ -17,10 +17,13 @@ fn b_files_and_tables_as_people_save_them() {
         " N:  Total  Unique  hh:mm:ss\n 8  92  12  0:00:00\n12  14200  1787  0:00:01",
         "| n | Q(n) |\n|---|---:|\n| 8 | 92 |\n| 12 | 14,200 |",
         "N:  Total  Unique\n 8:  92  12\n12:  14200  1787",
+        "Q(8) = 92 in 0.1 s\nn=12: 14,200 solutions\nDone.",
+        "Saved on 2 machines in 3 days\nn,seconds,count\n8,1,92\n12,2,14200",
         "8,92,,\n,,,\n12,14200,,",
     ];
     assert_each(texts, |text| {
-        let found = read_counts(input(text)).map(Vec::from_iter);
+        let found = read_counts(input(text))
+            .map(|it| Vec::from_iter(it.values.into_iter().map(|(n, (count, _))| (n, count))));
         require(found == Ok(vec![(8, 92), (12, 14_200)]), text, found)
     });
 }
@@ -30,19 +33,11 @@ fn a_file_of_counts_is_refused_with_its_cause() {
     let cases = [
         ("", "holds no values"),
         ("# nothing", "holds no values"),
-        ("8 92\n9", "line 2: expected 2 cells"),
         ("8 92\n8 93", "both 92 and 93"),
-        ("12 14,200", "line 1"),
-        ("8;92,000", "plain digits"),
         ("20 3.9E+10", "plain digits"),
-        ("8 92\nnine 352", "\"nine\""),
-        ("NaN 2\n8 92", "\"NaN\""),
-        ("8,92,12", "a heading"),
-        ("n,unique\n8,12", "up to symmetry"),
-        ("n,seconds,nodes\n8,1,2057", "a heading"),
         ("n,count,count\n8,92,12", "two columns"),
         ("n,count,seconds\n8,,0.1", "expected a count"),
-        ("n,count,seconds\n12,14,200,0.1", "expected 3 cells"),
+        ("n,count,seconds\n12,14,200,0.1", "the heading has 3"),
     ];
     assert_each(cases, |(text, cause)| {
         let found = read_counts(input(text));

@@ -1,9 +1,9 @@
 //! Seeded properties of the readers, over every notation.
 
-use super::support::{columns_of, faults, input, read, sorted};
+use super::support::{columns_of, faults, input, puzzle, read, sorted};
 use crate::checker::Square;
 use crate::notation::write::write_text;
-use crate::notation::{Format, Rules, read_counts, read_squares};
+use crate::notation::{Format, Role, Rules, read_counts, read_squares};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
@@ -197,8 +197,6 @@ proptest! {
         for (index, columns) in (0..).zip(&boards) {
             write_text(format, index, columns, &mut text);
         }
-        // A first line that counts up could be a heading.
-        prop_assume!(![Format::Columns, Format::Json].contains(&format) || boards.len() == 1 || !boards[0].is_sorted());
         prop_assert_eq!(&columns_of(text, Rules::default()), &Ok(boards));
     }
 
@@ -242,9 +240,9 @@ proptest! {
         prop_assume!(!queen.starts_with("Q_"));
         // Without a mark and without a delimiter, a row without a queen leaves no trace.
         prop_assume!(!no_queen.is_empty() || !queen.contains("<c") || lists_squares || between.contains([',', ';', '\t']));
-        let base = Some(i32::from(!counts_from_zero));
-        let rules = Rules { partial: true, size: Some(size as usize), base, ..Rules::default() };
-        if let Ok([Ok(found)]) = read(&text, rules).as_deref() {
+        let base = Some(u32::from(!counts_from_zero));
+        let rules = Rules { size: Some(size as usize), base, ..Rules::default() };
+        if let Ok(found) = puzzle(&text, rules, Some(Role::Queens)) {
             let expected = Vec::from_iter(rows().filter_map(|(row, column)| Some((row, column?))));
             prop_assert_eq!((sorted(found.queens.clone()), found.blocked.len()), (expected, 0), "{:?}", text);
         }
@@ -280,8 +278,9 @@ proptest! {
         let mut mistyped = clean[which].clone();
         let body = style[1].replace("<i>", "1").len()..mistyped.len() - style[4].len();
         let is_mark = |&i: &usize| {
-            let is_in_name = mistyped[..i].ends_with(['p', 't']) || mistyped[..i].ends_with("t6");
-            mistyped[i..].starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '_') && !is_in_name
+            let is_in_name = mistyped[..i].ends_with(['p', 't', 'Q']) || mistyped[..i].ends_with("t6");
+            let numbers_a_grids_row = mistyped[i + 1..].starts_with(" |");
+            mistyped[i..].starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == '_') && !is_in_name && !numbers_a_grids_row
         };
         let marks = Vec::from_iter(body.filter(is_mark));
         let mut spoiled = vec![with(&moved), remarked(&moved)];
@@ -298,16 +297,17 @@ proptest! {
     #[test]
     fn any_text_gives_a_message_or_boards_that_hold_their_queens(
         texts in prop::collection::vec(prop::collection::vec(select(FRAGMENTS), 0..12), 3),
-        (partial, size, base) in (any::<bool>(), prop::option::of(0..9usize), prop::option::of(0..2)),
+        (size, base) in (prop::option::of(0..9usize), prop::option::of(0..2u32)),
         queen in prop::option::weighted(0.2, select(&['1', '*', '2'][..])),
     ) {
         for text in texts.iter().map(|fragments| fragments.concat()) {
-            let rules = Rules { partial, size, base, queen, blocked: None };
-            for board in read(&text, rules).unwrap_or_default().into_iter().flatten() {
+            let rules = Rules { size, base, queen, ..Rules::default() };
+            let boards = read(&text, rules).unwrap_or_default().into_iter().flatten();
+            for board in boards.chain(puzzle(&text, rules, Some(Role::Queens))) {
                 let on_board = |&(row, column): &Square| (row.max(column) as usize) < board.size;
                 prop_assert!(board.queens.iter().chain(&board.blocked).all(on_board), "{:?}", text);
             }
-            prop_assert!(read_counts(input(&text)).ok().is_none_or(|values| !values.is_empty()));
+            prop_assert!(read_counts(input(&text)).ok().is_none_or(|it| !it.values.is_empty()));
             prop_assert!(read_squares(&text, 8).unwrap_or_default().iter().all(|&(row, column)| row < 8 && column < 8));
         }
     }

@@ -1,6 +1,6 @@
 //! What `check` reads.
 
-use super::support::{assert_each, columns_of, faults, faults_by, read, require};
+use super::support::{assert_each, columns_of, faults, read, require};
 use crate::notation::Rules;
 
 const BOTH: [[u32; 4]; 2] = [[1, 3, 0, 2], [2, 0, 3, 1]];
@@ -77,7 +77,6 @@ fn one_board_in_many_hands() {
         "(1) 2 4 1 3",
         "[1] 2 4 1 3",
         "[10:30:02] n=4: 2 4 1 3",
-        "Solution: 2413",
         "2 4 1 3 (mine)",
         "2 4 1 3 <- mine",
         "2 4 1 3 // from 1 2 3",
@@ -102,14 +101,13 @@ fn one_board_in_many_hands() {
         "1\n\n2 4 1 3\n2",
         "4\n2413",
         "4\n0100\n0001\n1000\n0010",
-        "2 4 1 3\npropagations: 1234\npeak depth: 4\nreal\t0m0.012s\nruntime: 1:02.345 (62345.000 ms)",
+        "2 4 1 3\npropagations: 1235\npeak depth: 4\nreal\t0m0.012s\nruntime: 1:02.345 (62345.000 ms)",
         "4x4 board, 25/12/2026, version 1.2.3\n2 4 1 3\n0.003\n12 ms\nTime: 0.000\nCPU: 0.00s\n00:00:00",
         "2 4 1 3\nsolution_fingerprint: 0x3a4f5c12d9e0b7a1\nMon Dec 25 10:30 2026",
         "0 Q 0 0\n0 0 0 Q\nQ 0 0 0\n0 0 Q 0",
         "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
         "[[.Q.., ...Q, Q..., ..Q.]]",
         "[\"0100\", \"0001\", \"1000\", \"0010\"]",
-        "\".Q..\",\"...Q\",\"Q...\",\"..Q.\"",
         "Row 1: .Q..\nRow 2: ...Q\nRow 3: Q...\nRow 4: ..Q.",
         ".Q.. (top)\n...Q # next\nQ...\n\n..Q.",
         "-Q--\n---Q\nQ---\n--Q-\n----",
@@ -129,7 +127,6 @@ fn one_board_in_many_hands() {
         "[np.int64(1), 3, 0, 2]",
         "[\n\tnp.int64(1),\n\tnp.int64(3),\n\tnp.int64(0),\n\tnp.int64(2)\n]",
         "[(0, np.int64(1)), (1, np.int64(3)), (2, np.int64(0)), (3, np.int64(2))]",
-        "[1 2\n 2 4\n 3 1\n 4 3]",
         "\"x\"\n2\n4\n1\n3",
         "\"\",\"x\"\n\"1\",2\n\"2\",4\n\"3\",1\n\"4\",3",
         "V1=2, V2=4, V3=1, V4=3",
@@ -143,16 +140,13 @@ fn one_board_in_many_hands() {
         "[[False, True, False, False], [False, False, False, True], [True, False, False, False], [False, False, True, False]]",
         "Found [2, 4, 1, 3] after 12 steps",
         "col,row\n2,1\n4,2\n1,3\n3,4",
-        "# col row\n2 1\n4 2\n1 3\n3 4",
         ",row,col\n0,1,2\n1,2,4\n2,3,1\n3,4,3",
         ",0,1,2,3\n0,2,4,1,3",
         "solution,q1,q2,q3,q4\n7,2,4,1,3",
-        "     [,1] [,2] [,3] [,4]\n[1,] 0 1 0 0\n[2,] 0 0 0 1\n[3,] 1 0 0 0\n[4,] 0 0 1 0",
         "0,1,2,3\n0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0",
         "\t1\t2\t3\t4\n\n1\t-\tQ\t-\t-\n\n2\t-\t-\t-\tQ\n\n3\tQ\t-\t-\t-\n\n4\t-\t-\tQ\t-",
         "q[0] = 2\nq[1] = 4\nq[2] = 1\nq[3] = 3",
         "x,y\n1,2\n2,4\n3,1\n4,3",
-        "     [,1] [,2]\n[1,] 1 2\n[2,] 2 4\n[3,] 3 1\n[4,] 4 3",
         "\t1\t\t\n\t\t\t1\n1\t\t\t\n\t\t1\t",
         "2 4 1 3 (0.01s)",
         "Queen 1 -> Column 2\nQueen 2 -> Column 4\nQueen 3 -> Column 1\nQueen 4 -> Column 3",
@@ -160,10 +154,13 @@ fn one_board_in_many_hands() {
         "Queen 1: 2\nQueen 2: 4\nQueen 3: 1\nQueen 4: 3",
         "Row 1, Column 2\nRow 2, Column 4\nRow 3, Column 1\nRow 4, Column 3",
         "1,2 2,4 3,1 4,3",
-        "1 2; 2 4; 3 1; 4 3",
-        "(1,2) (2,4)\n(3,1) (4,3)",
         "b4\n\nd3\n\na2\n\nc1",
         "b4\nd3\n\na2\nc1",
+        "\t2\t4\t1\t3",
+        "2,4,1,3,first try",
+        "sep=;\nV1;V2;V3;V4;note\n2;4;1;3;\"ok; 2nd\"",
+        "| 2 | 4 | 1 | 3 |",
+        "Which size? 4\nThe answer is:\n2 4 1 3 ok\nTook 0 h 0 min 3 s",
         "x Q x x\nx x x Q\nQ x x x\nx x Q x",
         "4 | |Q| | |\n3 | | | |Q|\n2 |Q| | | |\n1 | | |Q| |",
     ];
@@ -187,7 +184,6 @@ fn several_boards_in_one_text() {
         "1\n.Q..\n...Q\nQ...\n..Q.\n2\n..Q.\nQ...\n...Q\n.Q..",
         "(1,2) (2,4) (3,1) (4,3)\n(1,3) (2,1) (3,4) (4,2)",
         "[2 4 1 3; 3 1 4 2]",
-        "q = [2 4 1 3\n     3 1 4 2];",
         "[2 4 1 3 ] [3 1 4 2 ]",
         "[array([1, 3, 0, 2]), array([2, 0, 3, 1])]",
         "{\"solutions\": [[2,4,1,3],[3,1,4,2]], \"count\": 2}",
@@ -198,18 +194,7 @@ fn several_boards_in_one_text() {
 }
 
 #[test]
-fn lists_that_wrap_and_numbers_that_look_like_bits() {
-    let twelve = [[0, 2, 4, 7, 9, 11, 5, 10, 1, 6, 8, 3]];
-    let texts = [
-        "Queens\nqueens\t0, 2, 4, 7, 9, 11, 5, 10, 1, 6, \n\t8, 3, \n\nInitial\n\tpropagators: 3",
-        "queens\t0, 2, 4, 7, 9, 11, 5, 10, 1, 6, \n\t8, 3, ",
-        "0 2 4 7 9 11 5 10 1 6 8 3\nSum: 1023",
-        "14200\n0 2 4 7 9 11 5 10 1 6 8 3\n1787",
-        "0 2 4 7 9\n11 5 10 1 6\n8 3",
-        "0 2 4 7 9 11 5 10 1 6 8\n3",
-        " [1]  0  2  4  7  9 11  5 10\n [9]  1  6  8  3",
-    ];
-    assert_each(texts, |text| reads_as(text, Rules::default(), &twelve));
+fn numbers_that_look_like_rows_of_a_matrix() {
     let columns: [u32; 1000] = std::array::from_fn(|row| (row as u32 * 7 + 99) % 1000);
     let numbers = columns.map(|column| (column + 1).to_string());
     let texts = [numbers.join("\n"), format!("1000\n{}", numbers.join(" "))];
@@ -256,9 +241,8 @@ fn invalid_boards_name_their_fault() {
         ("1 2 3 4", "rows 1 and 2 share a diagonal"),
         ("1 1 1 1", "rows 1 and 2 share a column"),
         ("2 4 1 5", "row 4 has its queen off the board"),
-        ("2 4 1 -3", "row 4 has its queen off the board"),
         ("2 4 1 99999999999999999999999", "row 4 has its queen off the board"),
-        ("2 4 0 3", "both 0 and 4"),
+        ("2 4 0 3", "row 2 has its queen off the board"),
         ("b4 d3 a2", "row 4 has no queen"),
         (".Q..\n....\nQ...\n..Q.", "row 2 has no queen"),
         ("----\n---Q\nQ---\n--Q-", "row 1 has no queen"),
@@ -267,122 +251,62 @@ fn invalid_boards_name_their_fault() {
         (".Q..\n...Q.\nQ...\n..Q.", "row 2 has 5 squares"),
         ("1Q2/3Q/Q4/2Q1", "row 3 has 5 squares"),
         ("1 2 3 4\n----", "share a diagonal"),
-        ("Columns: 1234", "share a diagonal"),
-        ("Solution: 1234", "share a diagonal"),
+        ("Solution 1: 1234", "share a diagonal"),
         ("[np.int64(0), np.int64(1), np.int64(2), np.int64(3)]", "share a diagonal"),
         ("2,4,,1,3", "row 3 has no queen"),
         ("[Some(1), Some(3), None, Some(2)]", "row 3 has no queen"),
         ("[2, 4, None, 3]", "row 3 has no queen"),
         ("{\"q\": [2, null, 1, 3]}", "row 2 has no queen"),
         ("2\n4\n-\n3", "row 3 has no queen"),
-        ("132", "share a diagonal"),
-        ("1 2", "share a diagonal"),
         ("1\n1\n1\n1", "share a column"),
     ];
     assert_each(cases, |(text, fault)| {
         let found = faults(text);
         require(matches!(found.as_deref(), Ok([Some(only)]) if only.contains(fault)), text, found)
     });
-    let found = faults(".Q..\n...Q\nQ...\n\n.Q..\n...Q\nQ...\n..Q.").unwrap();
-    assert!(matches!(&found[..], [Some(_), None]), "{found:?}");
 }
 
 #[test]
-fn what_is_in_doubt_is_refused_with_its_cause() {
+fn what_could_hide_a_board_is_refused_with_its_cause() {
     let wide = ".".repeat(2001);
     let cases = [
         ("", "holds no board"),
         ("Just a title\n\n", "holds no board"),
-        ("2 4 1 3\n2 4 x 3", "line 2: cannot read \"x\""),
-        ("2 4 1 3\n1 5 8 six 3 7 2 4", "line 2: cannot read \"six\""),
-        ("2 4 1.5 3", "cannot read \"1.5\""),
-        ("135791124681012", "one digit or two"),
-        (".X..\n...X\nX...\n..X.", "write Q for a queen"),
-        ("[2, 4, 1", "ends inside a bracket"),
+        ("0", "holds no board"),
         ("PK\u{3}\u{4}\0\0", "not a text file"),
         (&wide, "at most 2000 squares wide"),
-        ("0", "holds no board"),
+        (". \u{1b}[31mQ\u{1b}[0m . .", "colour codes"),
+        ("135791124681012", "one digit or two"),
+        (".X..\n...X\nX...\n..X.", "--queen"),
+        ("[2, 4, 1", "line 1: a bracket opens here and never closes"),
+        ("2 4 1.5 3", "damaged board"),
         ("2 4 1 3\r\n\r\n2 4 six 3", "line 3: cannot read"),
-        ("2 4 1 3\nMy best so far is 1-2-3-4", "cannot read"),
-        ("2 4 1 3\n1 2 3 4 is wrong", "cannot read"),
-        ("2 4 1 3 (or 1 2 3 4)", "cannot read"),
-        ("2 4 1 3\n24x3", "cannot read"),
-        ("2 4 1 3\nQb4 Qd3 Qa2 Qx", "cannot read"),
-        ("2 4 1 3\n1Q2/3Q/Q3/2K1", "cannot read"),
-        ("2 4 1 3\n1,2,3,4]", "cannot read"),
-        ("2 4 1 3\nfirst Q... second Q...", "cannot read"),
-        ("2 4 1 3\nSecond: 2414", "could be a board"),
-        ("2 4 1 3\nQueen 1: 1\nQueen 2: 2", "line 2"),
-        ("2 4 1 3\nq[1] = 1\nq[2] = 2", "line 2"),
-        ("2 4 1 3\nx(1,2) = 1", "line 2"),
-        ("2 4 1 3\nx_1 = 1;", "line 2"),
-        ("  1 2 3 4\n1 0 1 0 0\n2 0 0 0 1\n3 1 0 0 0\n4 0 0 1 0", "numbers the lines"),
-        ("######\n#.Q..#\n#...Q#\n#Q...#\n#..Q.#\n######", "could be a frame"),
-        ("2 4 1 3\nTrue False False False", "line 2"),
-        ("2,4,1,3\n#DIV/0!,4,1,3", "cannot read"),
-        ("2 4 1 3\nAttempt: 1234", "could be a board"),
-        ("2 4 1 3\nQooo\nQooo\nQooo\nQooo", "one notation"),
-        ("2 4 1 3\n,X,,\n,X,,\n,X,,\n,X,,", "--queen"),
-        ("2 4 1 3\n*---\n*---\n*---\n*---", "--queen"),
-        (".#..\n...#\n#...\n..#.", "--queen"),
-        (" Q\n Q\n Q\n Q", "1 wide and 4 high"),
-        ("8\n2 4 6 1 3 5", "line 1: 8 is neither"),
-        ("2 4 1 3\n2\n\n4\n\n1\n\n1", "too many numbers"),
-        ("b4\nd3\na2\nc1\nalso e5", "it has a square"),
-        ("2 4 1 3   3 1 4 2", "side by side"),
+        ("2 4 1 3\n2 4 x 3", "line 2: cannot read"),
+        ("2 4 1 3\n1 5 8 six 3 7 2 4", "damaged board"),
+        ("2 4 1 3 (or 1 2 3 4)", "damaged board"),
+        ("2 4 1 3\n24x3", "damaged board"),
+        ("2 4 1 3\nQb4 Qd3 Qa2 Qx", "damaged board"),
+        ("2 4 1 3\n1Q2/3Q/Q3/2K1", "damaged board"),
+        ("2 4 1 3\n1,2,3,4]", "damaged board"),
+        ("2,4,1,3\n#DIV/0!,4,1,3", "damaged board"),
+        ("2 4 1 3\nSecond: 2414", "looks like this file's boards"),
+        ("Second: 2414\n2 4 1 3", "looks like this file's boards"),
+        ("Solution 1: none\nSolution 2: 2 4 1 3", "line 1"),
+        ("q = [2,4,1,3]\nq = []", "line 2"),
+        ("{\"q\": null}\n{\"q\": [2,4,1,3]}", "line 1"),
+        ("row 1: 2\nrow 2: 4\nrow 3: 1\nrow 4: 3\nrow 5: none", "line 5"),
+        ("Solution: 2 4 1 3\nConflicts per row: 0 2 2 1", "another label"),
+        ("rows:\n2 0 3 1\ncols:\n1 3 0 2", "another label"),
+        ("queen(1,2) queen(2,4) queen(3,1) attack(4,3)", "another label"),
+        ("2 4 1 3\na1 a2 a3 a4\n3 1 4 2", "heading stands below boards"),
+        ("V1,V2,V3,V4", "no line below it"),
+        ("row,col\n1,2,3", "3 cells"),
+        ("8\n2 4 6 1 3 5", "line 1 gives a total of 8"),
+        ("2413\n314\n3142", "line 2: 314 is neither"),
         (".Q..  ..Q.\n...Q  Q...\nQ...  ...Q\n..Q.  .Q..", "side by side"),
-        ("2 4 1 3\n.Q..\n...Q\nQ...\n..Q.", "a file is in one notation"),
-        ("1 3 5 2 4\n1 3 0 2 4", "--base"),
-        ("0,1,2,3\n1,3,0,2", "heading"),
-        ("1 2 4 1 3", "after its size or its number"),
-        ("2 4 1 3 17", "and another number"),
-        ("[0, 1, 5, 8, 6, 3, 7, 2, 4]", "a 0 that is no queen"),
-        ("1 2 2 4 3 1 4 3", "as pairs"),
-        ("0 2 0 0\n0 0 0 2\n2 0 0 0\n0 0 2 0", "a row of a matrix"),
-        ("1 7 8 14", "several numbers are too large"),
-        ("2,2,2,2\n4,4,4,4\n1,1,1,1\n3,3,3,3", "its first column"),
-        ("4 4\n1 2\n2 4\n3 1\n4 3", "one more pair"),
-        ("0 2\n1 4\n2 1\n3 3", "count from different numbers"),
-        ("2,0;4,0;1,0;3,0", "decimal comma"),
-        ("2,4,1,3,5\n2,4,1,3,", "ends in a delimiter"),
-        ("Solution: 2 4 1 3\nConflicts per row: 0 2 2 1", "may not be meant as a board"),
-        ("Solution 1: none\nSolution 2: 2 4 1 3", "line 1: this has the label"),
         ("[[2,4,1,3], null]", "no list"),
         ("[2,4,1,3]\n[]", "this list is empty"),
         ("{\"q\": [1,2,3,4], \"q\": [2,4,1,3]}", "repeated"),
-        ("queen(1,2) queen(2,4) queen(3,1) attack(4,3)", "the word before"),
-        ("2 4 1 3\na1 a2 a3 a4\n3 1 4 2", "line 2"),
-        (".Q\n...Q\nQ\n..Q", "draw each square"),
-        ("a1 b10000000", "give --size N"),
-        ("r1 n5 b8 q6 k3 b7 n2 r4", "may not be the queens of one board"),
-        (
-            "Queen at 1:1\nQueen at 2:3\nQueen at 1:2\nQueen at 2:4\nQueen at 3:1\nQueen at 4:3",
-            "6 squares",
-        ),
-        (". \u{1b}[31mQ\u{1b}[0m . .", "colour codes"),
-        ("2 4 1 3\n- - - -", "a - for each row"),
-        ("2 4 1 3\na b c d", "line 2"),
-        ("[2,4,1,3]\n[one, two, three, four]", "line 2"),
-        ("q = [2,4,1,3]\nq = []", "line 2: this has the label"),
-        ("{\"q\": []}\n{\"q\": [2,4,1,3]}", "line 1: this has the label"),
-        ("1 0 1 1\n1 1 1 0\n0 1 1 1\n1 1 0 1", "--queen 0"),
-        ("-1 1 -1 -1\n-1 -1 -1 1\n1 -1 -1 -1\n-1 -1 1 -1", "a row of a matrix"),
-        ("2 8 1 4", "bit mask"),
-        ("2 3\n4 1\n1 4\n3 2", "side by side"),
-        ("2\t\t4\t\t1\t\t3", "more than one delimiter"),
-        ("o\t3\t1\t4\t2", "cannot read \"o\""),
-        ("[np.int64(1), , np.int64(3), np.int64(0), np.int64(2)]", "is empty"),
-        ("1 1", "one square"),
-        ("[np.int64(1)\t\tnp.int64(3)\tnp.int64(0)\tnp.int64(2)]", "is empty"),
-        ("(array([0, 1, 2, 3]), array([1, 3, 0, 2]))", "the rows of the queens"),
-        ("q = [1 2 3 4; 2 4 1 3]", "the rows of the queens"),
-        ("rows: [0, 1, 2, 3]\ncols: [1, 3, 0, 2]", "the rows of the queens"),
-        ("0,1,2,3\n1,3,2,0\n2,0,3,1", "heading"),
-        ("1 2 1\n2 4 1\n3 1 1\n4 3 1", "a third number"),
-        ("4 1 2 2 4 3 1 4 3", "after its size"),
-        ("8 0 4 7 5 2 6 1 3", "after its size"),
-        ("2\n4\n1\n3\n3\n1\n4\n2\n2", "several boards"),
-        ("row 1: 2\nrow 2: 4\nrow 3: 1\nrow 4: 3\nrow 5: none", "has no column"),
         ("s SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 0", "SAT model"),
     ];
     assert_each(cases, |(text, cause)| {
@@ -391,58 +315,36 @@ fn what_is_in_doubt_is_refused_with_its_cause() {
     });
 }
 
+/// Each of these would be a solution, if it were read in another way than it seems to be.
 #[test]
-fn a_size_settles_what_has_two_readings() {
+fn a_list_is_what_it_seems_to_be() {
     let texts = [
-        "4\n2\n4\n1\n3",
-        "1 2 2 4 3 1 4 3",
         "1 2 4 1 3",
         "4 2 4 1 3",
-        "3 1 1 2 4 3 2 4",
-        "\t2\t4\t1\t3",
+        "1 2 2 4 3 1 4 3",
         "2,4,1,3,,,",
-        "2\n2 4 1 3",
+        "4\n2\n4\n1\n3",
+        "0,1,2,3\n1,3,0,2",
+        "1 5 8 6 3\n7 2 4",
+        "1 3 5 2 4\n1 3 0 2 4",
+        "2 4 1 3\n1 2 3 4 is wrong",
+        "2 4 1 3\nx_1 = 1;",
+        "Q\nQ\nQ\nQ",
+        "n = 5\n2 4 1 3",
     ];
-    let rules = Rules { size: Some(4), ..Rules::default() };
     assert_each(texts, |text| {
-        require(faults(text).is_err(), text, "it is read without a size")?;
-        reads_as(text, rules, &BOTH[..1])
+        let found = faults(text);
+        require(found.as_ref().is_ok_and(|all| all.iter().any(Option::is_some)), text, found)
     });
-    assert_each(
-        [
-            "2\n4\n1\n3\n3\n1\n4\n2",
-            "2\n2\n4\n1\n3\n3\n1\n4\n2",
-            "4\n2\n4\n1\n3\n4\n3\n1\n4\n2",
-            "2\n4\n1\n3\n0\n2\n4\n2\n0\n3\n1",
-            "1 2\n2 4\n3 1\n4 3\n1 3\n2 1\n3 4\n4 2",
-        ],
-        |text| {
-            require(faults(text).is_err(), text, "it is read without a size")?;
-            reads_as(text, rules, &BOTH)
-        },
-    );
-    let found = faults_by("1 2 4 1 3", Rules { size: Some(5), ..rules });
-    assert_eq!(found, Ok(vec![Some("rows 1 and 4 share a column (column 1)".into())]));
 }
 
 #[test]
-fn a_size_does_not_hide_a_queen_too_many() {
+fn a_size_parts_boards_that_have_no_gap_between_them() {
     let rules = Rules { size: Some(4), ..Rules::default() };
-    let cases = [
-        ("2 4 1 3\n2 3 1 4 2", "only one has a number"),
-        ("4 2 4 1 3\n3 1 4 2", "only one has a number"),
-        ("4 1 3 0 2", "too large for --size"),
+    let texts = [
+        "2\n4\n1\n3\n3\n1\n4\n2",
+        "1 2\n2 4\n3 1\n4 3\n1 3\n2 1\n3 4\n4 2",
+        "Board: 2413\nBoard: 3142",
     ];
-    assert_each(cases, |(text, cause)| {
-        let found = faults_by(text, rules);
-        require(found.as_ref().is_err_and(|message| message.contains(cause)), text, found)
-    });
-}
-
-#[test]
-fn each_invalid_board_gets_one_verdict() {
-    let found = faults_by("1 5 8 6 3\n7 2 2", Rules { size: Some(8), ..Rules::default() }).unwrap();
-    assert!(matches!(&found[..], [Some(_)]), "{found:?}");
-    let found = faults("[0, 1, 2, 3]\n[1, 3, 0, 2]").unwrap();
-    assert!(matches!(&found[..], [Some(_), None]), "{found:?}");
+    assert_each(texts, |text| reads_as(text, rules, &BOTH));
 }

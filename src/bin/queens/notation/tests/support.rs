@@ -1,23 +1,31 @@
 use crate::checker::{Square, find_fault};
 use crate::failure::Failure;
-use crate::notation::{Drawing, Input, Rules, no_board, read_boards};
+use crate::notation::{Drawing, Input, Role, Rules, no_board, read_puzzle, read_solutions};
 use std::io::Cursor;
 
 pub fn input(bytes: impl AsRef<[u8]>) -> Input {
     Input::new("file", Cursor::new(bytes.as_ref().to_vec()))
 }
 
+fn message(failure: Failure) -> String {
+    let (Failure::Input(message) | Failure::Check(message)) = failure else { unreachable!() };
+    message
+}
+
 /// Each board or its flaw, or else why the text is refused.
 pub fn read(bytes: impl AsRef<[u8]>, rules: Rules) -> Result<Vec<Result<Drawing, String>>, String> {
     let mut boards = Vec::new();
-    let outcome = read_boards(input(bytes), rules, &mut |_, board| {
-        boards.push(board);
+    let surroundings = read_solutions(input(bytes), &rules, &mut |found| {
+        boards.push(found.reading);
         Ok(())
     });
-    match outcome.and_then(|_| if boards.is_empty() { Err(no_board("file")) } else { Ok(()) }) {
-        Err(Failure::Input(message)) => Err(message),
-        _ => Ok(boards),
-    }
+    surroundings.and_then(|it| it.check_totals(false)).map_err(message)?;
+    if boards.is_empty() { Err(message(no_board("file"))) } else { Ok(boards) }
+}
+
+/// What `--board` makes of a text.
+pub fn puzzle(text: &str, rules: Rules, role: Option<Role>) -> Result<Drawing, String> {
+    read_puzzle(input(text), &rules, role).map_err(message)
 }
 
 /// The columns of each board that has one queen in each row, or the first complaint.
@@ -32,12 +40,8 @@ pub fn columns_of(bytes: impl AsRef<[u8]>, rules: Rules) -> Result<Vec<Vec<u32>>
 
 /// What `check` finds wrong with each board.
 pub fn faults(text: &str) -> Result<Vec<Option<String>>, String> {
-    faults_by(text, Rules::default())
-}
-
-pub fn faults_by(text: &str, rules: Rules) -> Result<Vec<Option<String>>, String> {
     let fault = |board: Drawing| find_fault(board.size, &board.queens);
-    let boards = read(text, rules)?.into_iter();
+    let boards = read(text, Rules::default())?.into_iter();
     Ok(boards.map(|board| board.map_or_else(Some, fault)).collect())
 }
 
