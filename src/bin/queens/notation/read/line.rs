@@ -74,7 +74,7 @@ pub fn data<'a>(text: &'a str, rules: &Rules) -> Option<Kind<'a>> {
     let only_entry = trimmed.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     let list = match only_entry.map(str::trim) {
         Some("") => Some(Columns::default()),
-        Some(entry) => Columns::parse(entry),
+        Some(entry) => Columns::parse(entry).filter(|list| list.entries.len() == 1),
         // Programs indent and align with tabs, so only in a puzzle do two of them mark an empty cell.
         None if !rules.is_puzzle && trimmed.contains("\t\t") => None,
         None => Columns::parse(if rules.is_puzzle { text } else { trimmed })

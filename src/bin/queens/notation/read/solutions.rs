@@ -43,7 +43,9 @@ type Visit<'v> = &'v mut dyn FnMut(Found) -> Outcome;
 pub fn read_solutions(mut input: Input, rules: &Rules, visit: Visit) -> Outcome<Surroundings> {
     let mut listing = Listing { rules: *rules, base: rules.base, ..Listing::default() };
     read_items(&mut input, rules, &mut |item| listing.take(item, visit))?;
-    listing.settle_first_number(true, visit).map_err(|stop| stop.in_file(&input.name))?;
+    let settled = listing.settle_first_number(true, visit);
+    let settled = settled.and_then(|()| listing.surroundings.require_no_lost_column(None));
+    settled.map_err(|stop| stop.in_file(&input.name))?;
     // `[]` alone is the one solution of size 0. For any other size it is a listing of no boards.
     if let (0, Some(line), None | Some(0)) =
         (listing.surroundings.boards(), listing.empty_list, rules.size)

@@ -68,12 +68,6 @@ impl Surroundings {
     }
 
     pub(super) fn add_number(&mut self, line: usize, digits: &str) -> Step {
-        if self.could_be_lost_column(digits) {
-            return refuse_text(
-                line,
-                format!("{digits} could be a column that has lost its board"),
-            );
-        }
         let value = digits.parse().ok().filter(|_| digits.len() < 10 || self.boards > 0);
         let Some(value) = value else {
             return refuse(line, "a column may have one digit or two; put spaces between them");
@@ -85,6 +79,16 @@ impl Surroundings {
     fn could_be_lost_column(&self, text: &str) -> bool {
         let is_column = |number: usize| Some(number.saturating_sub(1)) <= self.latest_size;
         self.has_a_column_on_each_line && text.parse().is_ok_and(is_column)
+    }
+
+    /// `size` is that of the board below the numbers, if there is one.
+    pub(super) fn require_no_lost_column(&self, size: Option<u128>) -> Step {
+        let is_lost = |it: &&Total| {
+            Some(it.value) != size && self.could_be_lost_column(&it.value.to_string())
+        };
+        self.totals.iter().find(is_lost).map_or(Ok(()), |Total { line, value, .. }| {
+            refuse_text(*line, format!("{value} could be a column that has lost its board"))
+        })
     }
 
     pub(super) fn add_label(&mut self, item: &Item, rules: &Rules) -> Step {
@@ -139,6 +143,7 @@ impl Surroundings {
 
     /// A number before a board is its size or its place in the file, or a total above the first.
     fn explain_numbers(&mut self, size: u128) -> Step {
+        self.require_no_lost_column(Some(size))?;
         let (boards, place) = (self.boards, u128::from(self.boards));
         self.totals.retain(|it| {
             it.boards_before < boards || ![size, place, place + 1].contains(&it.value)

@@ -29,7 +29,7 @@ pub fn unquoted(text: &str) -> &str {
 
 /// The line without its comment. A code fence and a spreadsheet's `sep=,` count as comments.
 pub fn without_comment(text: &str) -> &str {
-    let start = text.trim_start_matches(|c| is_separator(c));
+    let start = text.trim_start_matches(is_separator);
     if start.starts_with("```") || start.get(..4).is_some_and(|it| it.eq_ignore_ascii_case("sep="))
     {
         return "";
