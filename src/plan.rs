@@ -12,10 +12,12 @@ use crate::engine::split::Ranking;
 use crate::engine::sweep::Sweep;
 use crate::engine::symmetric::{Symmetric, Turn};
 use crate::engine::{Breakdown, Engine, MAX_EMPTY_SIZE};
-use crate::fitted::engine_choice::SWEEP_FROM;
 use crate::simd::{Backend, Kernel};
 use crate::work::Job;
 use std::sync::OnceLock;
+
+/// The smallest empty board on which the sweep is faster than the parity engine, on a Zen 5.
+const SWEEP_FROM: usize = 24;
 
 /// One of the sums that a run computes. Their order is part of the journal format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -6,9 +6,12 @@
 
 use super::lines::{BLOCK, Lines};
 use super::squares::LaneSums;
-use crate::fitted::approximation::POWER_OF_SQUARES;
 use crate::simd::sampling::Sampling;
 use bytemuck::{cast, pod_read_unaligned};
+
+/// Fitted to error² × seconds on empty boards of size 100 to 1000. Promise is the product of
+/// the rows' numbers of free squares to this power.
+const POWER_OF_SQUARES: f32 = 0.9;
 
 /// The guide's logarithms are kept as whole numbers, with this many steps to 1.
 const STEPS: f32 = 64.0;

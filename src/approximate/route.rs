@@ -7,9 +7,20 @@ use super::lines::{BLOCK, Lines};
 use super::promise::Rating;
 use super::puzzle::Puzzle;
 use super::squares::HIGHEST_ODDS;
-use crate::fitted::approximation::{
-    FEWEST_CHOICES, GROWTH_POWER, PART_RATED_BY_SQUARES, STAGE_VARIANCE,
-};
+
+/// Fitted to error² × seconds on boards of size 40 to 64 with given queens or blocked squares.
+/// Once any line has fewer free squares than this to expect, the endgame takes over, since it
+/// looks ahead.
+const FEWEST_CHOICES: f32 = 6.0;
+/// Fitted to error² × seconds on empty boards of size 30 to 1000. A row with k free squares
+/// adds about 1/k to the variance of a weight's logarithm. A stage ends when its rows have
+/// added this.
+const STAGE_VARIANCE: f32 = 0.7;
+/// Fitted likewise. A stage's population is proportional to its free squares to this power.
+const GROWTH_POWER: f32 = -0.8;
+/// Fitted likewise. Placements are rated by their free squares once only this part of the rows
+/// is left.
+const PART_RATED_BY_SQUARES: f32 = 0.55;
 
 /// A row of the opening.
 #[derive(Debug)]

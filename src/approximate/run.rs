@@ -4,10 +4,13 @@ use super::endgame::{AnyRows, EDGE_ROWS, EdgeRows, Endgame, Layout};
 use super::opening::Opening;
 use super::route::Route;
 use super::statistics::log_of_mean;
-use crate::fitted::approximation::ENDGAME_SHARE;
 use crate::simd::Backend;
 use crate::simd::sampling::{Sampling, WithSampling};
 use fastrand::Rng;
+
+/// Fitted to error² × seconds on empty boards of size 30 to 1000. The endgame's room for
+/// positions, for each placement that the opening ends with.
+const ENDGAME_SHARE: f64 = 0.4;
 
 /// What a run found. Estimates are natural logarithms, and minus infinity if the population died out.
 #[derive(Clone, Copy, Debug)]

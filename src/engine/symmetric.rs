@@ -13,11 +13,18 @@
 //! count.
 
 use crate::bits::set_bits;
-use crate::fitted::symmetric_time::{
-    HALF_TURN_GROWTH, HALF_TURN_SECONDS_AT_20, QUARTER_TURN_GROWTH, QUARTER_TURN_SECONDS_AT_20,
-    TEXTBOOK_SLOWDOWN,
-};
 use crate::work::{Halt, Job, Stop, Witness, Worker, scramble};
+
+/// Fitted to the core time of the half-turn count at n = 20.
+const HALF_TURN_SECONDS_AT_20: f64 = 0.1;
+/// Fitted to the factor by which that time grows with each size.
+const HALF_TURN_GROWTH: f64 = 3.1;
+/// Fitted to the core time of the quarter-turn count at n = 20.
+const QUARTER_TURN_SECONDS_AT_20: f64 = 1e-4;
+/// Fitted to the factor by which that time grows with each size.
+const QUARTER_TURN_GROWTH: f64 = 1.7;
+/// Roughly fitted to how many times longer the textbook search takes for the same units.
+const TEXTBOOK_SLOWDOWN: f64 = 30.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {

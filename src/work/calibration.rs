@@ -12,11 +12,15 @@
 //! above, and moves to its own as its units finish.
 
 use super::Job;
-use crate::fitted::time_left::{
-    PRIOR_UNITS_OF_A_CLASS, PRIOR_UNITS_OF_A_JOB, PRIOR_UNITS_OF_A_STRETCH,
-};
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+/// The rate of the level above counts for as much as this many finished units of average size.
+/// Classes differ more than the units of one class do, so a single unit outweighs it there.
+/// Fitted by trial, to the runs that `replays.rs` replays.
+const PRIOR_UNITS_OF_A_JOB: f64 = 1.0;
+const PRIOR_UNITS_OF_A_CLASS: f64 = 0.25;
+const PRIOR_UNITS_OF_A_STRETCH: f64 = 3.0;
 
 /// A job's unit numbers are cut into this many equal stretches.
 const STRETCHES: u64 = 32;

@@ -15,9 +15,12 @@ pub(super) use any_rows::AnyRows;
 pub(super) use edge_rows::{EDGE_ROWS, EdgeRows};
 
 use super::opening::Opening;
-use crate::fitted::approximation::GROWTH;
 use crate::simd::sampling::Sampling;
 use fastrand::Rng;
+
+/// Fitted to error² × seconds on empty boards of size 30 to 1000. The room for positions grows
+/// by this factor with each row, since their number of moves falls.
+const GROWTH: f64 = 1.05;
 
 /// A way to store positions. A row's *slot* is its place in a position, and a column's *bit* is its
 /// place in a row's mask. A filled row keeps the bit of its queen, and no other.

@@ -11,12 +11,19 @@ use super::tree_size::QUICK_SAMPLE;
 use super::witness::ByReference;
 use crate::board::Board;
 use crate::engine::Breakdown;
-use crate::fitted::backtrack_time::{IN_UNITS, VISITING};
 use crate::simd::Backend;
 use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
+
+/// How many times as long the search from the top takes if it visits each solution, from
+/// `--by-square` on the empty board of n = 15.
+const VISITING: f64 = 1.7;
+/// The time of a whole count, in units, over that of one search of as many nodes. It is the
+/// median of 15 boards of n = 15 to 26, with up to nine given queens or a third of the squares
+/// blocked.
+const IN_UNITS: f64 = 1.4;
 
 /// How many times as fast the tight search must seem. The samples are rough, and the search from
 /// the top is the safer.

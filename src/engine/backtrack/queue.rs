@@ -14,8 +14,11 @@
 //!
 //! A vector of zeros follows the last node's columns. Lanes that load them have no square to try.
 
-pub(super) use crate::fitted::backtracking::CAPACITY;
 use crate::simd::packing::Lanes;
+
+/// The nodes that a queue holds, in counts of empty boards at n = 17 to 28. Fewer leave lanes
+/// idle at the end of each queue, and more gain little for their memory.
+pub(super) const CAPACITY: usize = 2048;
 
 /// An array also has room for the widest vector after its last node.
 pub(super) const ARRAY_LEN: usize = CAPACITY + 16;

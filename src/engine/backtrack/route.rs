@@ -16,8 +16,12 @@
 //! ```
 
 use super::rows::Rows;
-use crate::fitted::backtracking::FEW_ROWS_AHEAD;
-pub(super) use crate::fitted::backtracking::MOST_ROWS_AHEAD;
+
+/// Fitted as `MOST_ROWS_AHEAD`. With more rows left, only so many are checked.
+const FEW_ROWS_AHEAD: usize = 2;
+/// With so few rows left, a check of them all saves more nodes than it costs, in counts of
+/// empty boards at n = 17 to 28.
+pub(super) const MOST_ROWS_AHEAD: usize = 6;
 
 /// The rows that the ending fills. Their 24 orders of columns fit in a half word.
 pub(super) const ENDING_ROWS: usize = 4;

@@ -12,8 +12,11 @@
 
 use super::queue::{CAPACITY, Nodes, Queue, places};
 use super::route::{MOST_ROWS_AHEAD, Route};
-use crate::fitted::backtracking::VECTORS;
 use crate::simd::packing::Lanes;
+
+/// The vectors of parents that take turns, in counts of empty boards at n = 17 to 28. A
+/// vector's next turn must wait for its refill, and the others fill that time.
+const VECTORS: usize = 3;
 
 /// A row that is checked after a queen is placed.
 #[derive(Clone, Copy)]

@@ -1,13 +1,11 @@
 use super::tree_size::textbook_levels;
 use super::*;
 use crate::board::Board;
-use crate::engine::Breakdown;
 use crate::engine::reference::Solver;
 use crate::engine::reference::tests::{BREAKDOWNS, by_reference, random_board, totals};
 use crate::simd::{Backend, Kernel};
 use crate::work::{Job, Stop};
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 fn backends() -> impl Iterator<Item = Backend> {
     Kernel::available().into_iter().map(|kernel| Backend::new(kernel).unwrap())
@@ -183,36 +181,4 @@ fn a_board_whose_last_rows_are_tight_is_searched_from_there() {
     let stop = Stop::default();
     stop.set();
     assert!(job.worker(0).run(0, &stop).is_err());
-}
-
-/// Run it in a release build with `--ignored --nocapture`, and take the median of each constant.
-#[test]
-#[ignore = "it measures, and checks only that the searches agree"]
-fn print_the_fitted_constants() {
-    let nanoseconds = |work: &mut dyn FnMut()| {
-        let start = Instant::now();
-        work();
-        start.elapsed().as_secs_f64() * 1e9
-    };
-    let sparse = [(16, 16, 0.35), (22, 22, 0.63)];
-    let with_queens = [(24, 16, 0.0), (32, 18, 0.0), (40, 20, 0.0)];
-    for (n, open, blocked) in [(13, 13, 0.0)].into_iter().chain(sparse).chain(with_queens) {
-        let board = completion(n, open, blocked, 1);
-        let (rows, mut search) = (Rows::new(&board).settled(), Search::new(fastest()));
-        let (mut count, mut nodes) = (0, 0);
-        println!("n = {n}, with {open} open rows and {blocked} of the squares blocked");
-
-        let top_down = nanoseconds(&mut || count = search.count(&rows, &|| false));
-        let name = if n <= 32 { "TOP_DOWN_NODE" } else { "WIDE_TOP_DOWN_NODE" };
-        println!("  {name} {:.1}", top_down / search.nodes() as f64);
-
-        let tight = nanoseconds(&mut || nodes = tight_nodes(&rows) as usize * rows.open().len());
-        println!("  TIGHT_NODE_FOR_EACH_OPEN_ROW {:.1}", tight / nodes as f64);
-
-        if n <= 16 {
-            let recount = &mut || assert_eq!(by_reference(&board, Breakdown::Total), [count]);
-            let nodes: f64 = textbook_levels(&Rows::new(&board), 4096).iter().sum();
-            println!("  REFERENCE_NODE {:.0}", nanoseconds(recount) / nodes);
-        }
-    }
 }

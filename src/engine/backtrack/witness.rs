@@ -5,8 +5,11 @@
 use super::job::Backtrack;
 use super::tree_size::{QUICK_SAMPLE, textbook_levels};
 use crate::engine::reference::Solver;
-use crate::fitted::backtrack_time::REFERENCE_NODE;
 use crate::work::{Halt, Job, Stop, Worker};
+
+/// Nanoseconds for a node of the reference engine on a Zen 3 core. It is the time of a count
+/// divided by the sum of `textbook_levels`, on the empty board of n = 13.
+const REFERENCE_NODE: f64 = 135.0;
 
 /// The reference engine does not look ahead, so a sparse board can take it for ever. It is not
 /// offered where it needs more than a second, and more than this many times as long as the count.

@@ -1,7 +1,7 @@
 //! One colour's table for a tile: in how many ways its queens fit on each choice of rows and
 //! columns.
 //!
-//! This is where chess meets the [pair kernel](crate::loops::pairs). Its resources are the
+//! This is where chess meets the [pair kernel](crate::engine::parity::pairs). Its resources are the
 //! colour's diagonals. A group of entries is the placements on one `u` and one set of columns, and
 //! a group of queries those on one `v` and one set of columns. The entries of every `u` of the tile
 //! share one tree, because a larger tree lets a query skip a larger share of it.
@@ -20,11 +20,9 @@
 
 use super::family::{Family, Lattice, Role};
 use super::limits::Limits;
+use super::pairs::{Entries, MAX_QUERY_GROUPS, Matcher, Table, Tally, Tree, WordList, group_bits};
 use super::placements::{Label, Placements};
 use super::tile::{Colour, Tile};
-use crate::loops::pairs::{
-    Entries, MAX_QUERY_GROUPS, Matcher, Table, Tally, Tree, WordList, group_bits,
-};
 use crate::simd::Simd;
 use crate::work::{Halt, Stop};
 

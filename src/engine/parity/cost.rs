@@ -4,17 +4,47 @@
 //! A tile's time is that of listing its entries and queries, plus a cost for each of its cells. Both
 //! follow from the expected lengths of the lists, so a prediction takes only microseconds.
 //!
-//! The times are nanoseconds of a Zen 3 core with AVX2.
+//! The times are nanoseconds of a Zen 3 core with AVX2, fitted to the recorded units of n = 19 to 22
+//! and of some boards.
 
 use super::family::{Family, Lattice, Role};
 use super::tile::{COLOURS, Tile};
 use crate::bits::binomial;
-pub(super) use crate::fitted::parity_time::BOARD_TOTAL;
-use crate::fitted::parity_time::{
-    AVX512_SLOWDOWN, CELL, CLASH, CROWDING, DEAL, ENTRY, FLUSH, FOLD, MATCH, PORTABLE_SLOWDOWN,
-    QUERY, ROWS, TAG,
-};
 use crate::simd::Kernel;
+
+/// The real time of a board's total over the sum of this model for its tiles. It is the median
+/// of 15 boards of n = 15 to 26, with up to nine given queens or a third of the squares
+/// blocked.
+pub(super) const BOARD_TOTAL: f64 = 0.6;
+/// Clearing and multiplying a cell of one table.
+const CELL: f64 = 0.15;
+/// Flushing a cell, for each square root of its entries.
+const FLUSH: f64 = 0.22;
+/// Matching a cell, for each of its pairs to the power of 3/4. The power is less than 1 because
+/// the trees rule out many pairs at once.
+const MATCH: f64 = 0.0055;
+/// The trees rule out more on a crowded colour. Matching costs half where the colour's share of
+/// the queens is this much above a half, and falls with the cube of that excess.
+const CROWDING: f64 = 0.125;
+/// How many times as much a folded cell costs as a plain one.
+const FOLD: f64 = 2.2;
+/// How many times as much a colour costs with a tag, which makes its groups small and its table
+/// large.
+const TAG: f64 = 1.5;
+/// Starting a list, for each way to deal its columns to its halves.
+const DEAL: f64 = 12.0;
+/// Listing an entry and putting it in a tree.
+const ENTRY: f64 = 40.0;
+/// Listing a query and filtering it.
+const QUERY: f64 = 4.0;
+/// Turning to another set of rows.
+const ROWS: f64 = 4000.0;
+/// Two squares of a lattice share a diagonal with about this chance, divided by n.
+const CLASH: f64 = 2.8;
+/// Fitted to whole counts with `--kernel`. How many times as long AVX-512 takes as AVX2.
+const AVX512_SLOWDOWN: f64 = 0.9;
+/// The same for the portable kernel. NEON has not been timed, and is taken to be as slow.
+const PORTABLE_SLOWDOWN: f64 = 2.5;
 
 /// How many times as long a kernel takes as AVX2.
 pub(super) fn slowdown(kernel: Kernel) -> f64 {

@@ -12,9 +12,11 @@ use super::strips::{Tiles, UnitTile};
 use super::sum::{TileCounter, Weights};
 use super::tables::Tables;
 use super::tile::Tile;
-use crate::fitted::parity_time::PLAIN_CELL_SECONDS;
 use crate::simd::{Backend, Simd, WithSimd};
 use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker};
+
+/// Roughly fitted to the time that plain backtracking takes for a cell, up to n = 17.
+const PLAIN_CELL_SECONDS: f64 = 1e-6;
 
 /// Up to this size, a unit can be counted cell by cell in a second or so, and audits do that.
 const LARGEST_PLAIN_RECOUNT: usize = 17;

@@ -6,7 +6,7 @@
 //! count is the number of pairs, one from each list, whose diagonals are disjoint.
 //!
 //! One lattice's placements, the *entries*, are sorted into a tree. The other's, the *queries*, are
-//! looked up in it by the [pair kernel](crate::loops::pairs). Entries depend only on `u` and one
+//! looked up in it by the [pair kernel](pairs). Entries depend only on `u` and one
 //! set of columns, and queries only on `v` and the other, so each list serves a great many cells.
 //! The time goes into matching, which grows more slowly than the number of pairs. The memory goes
 //! into the trees.
@@ -36,6 +36,7 @@ mod empty;
 mod family;
 mod job;
 mod limits;
+mod pairs;
 mod placements;
 mod squares;
 mod strips;

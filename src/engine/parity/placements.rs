@@ -23,9 +23,9 @@
 //! -1.
 
 use super::family::Lattice;
+use super::pairs::{MAX_SLOTS, Menu, WordList};
 use crate::bits::set_bits;
 use crate::engine::split::lines::Lines;
-use crate::loops::pairs::{MAX_SLOTS, Menu, WordList};
 use crate::simd::Simd;
 
 /// What to write down for each placement.

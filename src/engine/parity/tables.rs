@@ -11,9 +11,9 @@
 use super::colour::{View, Workspace};
 use super::family::Family;
 use super::limits::Limits;
+use super::pairs::{MAX_ENTRY_GROUPS, Table, Tree};
 use super::tile::{COLOURS, Cell, Colour, Tile};
 use crate::engine::split::lines::{EVEN, Lines};
-use crate::loops::pairs::{MAX_ENTRY_GROUPS, Table, Tree};
 use crate::simd::Simd;
 use crate::work::{Halt, Stop};
 

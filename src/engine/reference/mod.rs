@@ -5,7 +5,6 @@
 
 use super::Breakdown;
 use crate::board::Board;
-use crate::fitted::reference_time::NODE_SECONDS;
 use crate::work::{Halt, Job, Stop, Worker};
 
 /// A search that can pause after each solution. They come in lexicographic order.
@@ -155,3 +154,6 @@ impl Worker for Reference {
 
 #[cfg(test)]
 pub(crate) mod tests;
+
+/// Roughly fitted to the time of whole counts of empty boards, over their `search_nodes`.
+const NODE_SECONDS: f64 = 60e-9;

@@ -4,7 +4,7 @@
 //! a check that is meant for the pools, say, proves nothing unless seeds really were pooled.
 //! Keeping it costs a few additions for each seed.
 
-use crate::loops::sweep::SweptRows;
+use super::loops::SweptRows;
 use std::fmt;
 
 /// How often each of the steps was taken that small boards seldom or never need.

@@ -11,7 +11,12 @@
 use super::cells::{Cells, ColumnSet, RowSet, from_the_middle, middle_first};
 use super::colour::{Colour, Rows};
 use super::memory::Room;
-use crate::fitted::sweep_limits::{CELLS_FOR_AN_ATTEMPT, MOST_ATTEMPTS};
+
+/// Fitted to the time of the search for stems against that of the sweep, so that the search
+/// takes well under a hundredth of a batch's time. It gets one attempt for so many cells up to
+/// n = 25, and twice as many attempts for every two sizes after that.
+const CELLS_FOR_AN_ATTEMPT: usize = 500_000;
+const MOST_ATTEMPTS: usize = 1200;
 
 /// The row sets of each of a unit's batches.
 pub(super) fn batches(cells: &Cells, room: Room) -> Vec<Vec<RowSet>> {

@@ -17,10 +17,10 @@
 use super::batch::Batch;
 use super::cells::ColumnSet;
 use super::colour::Colour;
+use super::loops::Route;
 use super::seeds::SeedCounter;
 use super::table::{Table, WeightedSlot};
 use crate::error::Error;
-use crate::loops::sweep::Route;
 use crate::work::{Halt, Stop};
 
 /// A line is fetched from memory this many slabs before it is multiplied.

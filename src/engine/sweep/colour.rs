@@ -12,9 +12,9 @@
 //! and unfolds the last line of a folded board. Only listing a seed and choosing stems take time.
 
 use super::cells::Cells;
+use super::loops::{Lattice, Outlook, Route, SweptRows};
 use crate::bits::binomial;
 use crate::engine::split::lines::{EVEN, Lines, ODD};
-use crate::loops::sweep::{Lattice, Outlook, Route, SweptRows};
 
 #[derive(Clone, Copy)]
 pub(super) struct Colour {

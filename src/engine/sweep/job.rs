@@ -3,6 +3,7 @@
 //! Each thread has a worker with buffers of its own, and threads share nothing but the list of units.
 
 use super::cells::Cells;
+use super::loops::Toolkit;
 use super::memory::{Room, least_memory};
 use super::projection::Projection;
 use super::sum::UnitCounter;
@@ -13,13 +14,14 @@ use crate::bits::set_bits;
 use crate::engine::split::class::{Ranking, SIXTHS};
 use crate::engine::split::lines::{EVEN, ODD};
 use crate::error::Error;
-use crate::fitted::sweep_time::PORTABLE_SLOWDOWN;
-use crate::loops::sweep::Toolkit;
 use crate::simd::{Backend, Kernel};
 use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker, scramble};
 use fastrand::Rng;
 use std::sync::OnceLock;
 use std::time::Instant;
+
+/// Fitted to the times of `queens estimate` with `--kernel portable` and with `--kernel avx2`.
+const PORTABLE_SLOWDOWN: f64 = 3.0;
 
 /// A projection sweeps as much of a unit as is expected to take this long.
 const SAMPLE_SECONDS: f64 = 0.2;

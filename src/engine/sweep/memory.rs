@@ -12,8 +12,19 @@
 
 use crate::bits::binomial;
 use crate::error::Error;
-use crate::fitted::sweep_limits::{MOST_CACHED_BYTES, MOST_QUEUE_MIB, QUEUE_MIB_AT_18, THREE_FROM};
 use std::io;
+
+/// The smallest board on which it pays to count three queens, by `queens estimate` on a Zen 5.
+/// Below it most lists are short, and the queues send little to memory anyway.
+const THREE_FROM: usize = 27;
+/// Queues are streamed to memory once they and those of lower rank are expected to hold so many
+/// bytes. The expectation errs high. With half of this, n = 30 takes 2% longer on a Zen 5.
+const MOST_CACHED_BYTES: usize = 12_000_000;
+/// The MiB of queues with which most seeds go through whole, or in a pool. It doubles with every
+/// two sizes, up to `MOST_QUEUE_MIB`.
+const QUEUE_MIB_AT_18: usize = 12;
+/// The most MiB of queues. From n = 26 to 31 more is no faster, and leaves less for the table.
+const MOST_QUEUE_MIB: usize = 160;
 
 const MIB: usize = 1 << 20;
 

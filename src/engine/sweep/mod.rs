@@ -17,7 +17,7 @@
 //! |---|---|
 //! | The units, which are frozen | `units`, `cells` |
 //! | Summing one unit | `sum`, `batch`, `block`, `table`, `memory` |
-//! | Counting one colour | `seeds`, `colour` |
+//! | Counting one colour | `seeds`, `colour`, and the inner `loops` |
 //! | Predicting time | `time`, `projection` |
 //! | Checks | `spot_check` in every unit; `witness` and `slices`, which use the pair kernel |
 
@@ -27,6 +27,7 @@ mod block;
 mod cells;
 mod colour;
 mod job;
+mod loops;
 mod memory;
 mod projection;
 mod seeds;

@@ -13,12 +13,15 @@
 //! guess wastes one sweep, and never changes a count.
 
 use super::colour::Colour;
+use super::loops::{Load, Route, SEATS, Sweeper, Toolkit, Unfinished};
 use super::memory::{Room, shortage};
 use crate::error::Error;
-use crate::fitted::sweep_limits::SHORT_LIST;
-use crate::loops::sweep::{Load, Route, SEATS, Sweeper, Toolkit, Unfinished};
 use crate::work::{Halt, Stop};
 use std::io::ErrorKind::OutOfMemory;
+
+/// Seeds are pooled if the lists that each would finish alone are shorter than this. Fitted to
+/// the times of `queens estimate` at n = 26 to 28.
+const SHORT_LIST: f64 = 70.0;
 
 /// The most placements of seeds that are held in memory at once.
 const MOST_HELD: usize = 1 << 17;

@@ -11,6 +11,7 @@
 
 use super::activity::Activity;
 use super::cells::{Cells, ColumnSet};
+use super::loops::Toolkit;
 use super::memory::Room;
 use super::sum::UnitCounter;
 use super::units::{SweepUnit, inner_rows};
@@ -18,7 +19,6 @@ use super::witness::sum_by_pairs;
 use crate::engine::parity::CellBox;
 use crate::engine::split::class::{Class, Ranked, Ranking};
 use crate::error::Error;
-use crate::loops::sweep::Toolkit;
 use crate::settings::backend;
 use crate::simd::{Backend, Kernel};
 use crate::work::{Halt, Stop};

@@ -10,19 +10,52 @@
 //! ```
 //!
 //! The sums are kept as running totals, so that a unit takes only a few lookups.
+//!
+//! The constants were fitted to some dozens of seeds of each class at n = 22 to 30, on a Zen 3 with
+//! AVX2. A *step* is one size of board. A colour's *excess* is its queens less n / 2, and its
+//! *crowding* is that over n.
 
 use super::cells::from_the_middle;
 use super::colour::Colour;
 use super::units::{SweepUnit, SweepUnits, inner_rows};
 use crate::engine::split::class::{Class, Ranked};
 use crate::engine::split::lines::{EVEN, Lines, ODD};
-use crate::fitted::sweep_time::{
-    BASE_SECONDS, EXTRA_SEEDS, FOLDED_SEED, HIGHEST_TARGET_POWER, LEAST_SECONDS, MOST_EXCESS,
-    ODD_BOARD, PER_EXTRA_QUEEN, PER_MISSING_QUEEN, PER_STEP, PER_STEP_SQUARED, ROW_GROWTH,
-    ROW_GROWTH_BY_CROWDING, ROW_GROWTH_BY_SIZE, SEED_GROWTH, SEED_GROWTH_BY_CROWDING,
-    SEED_GROWTH_BY_SIZE, TARGET_POWER, TARGET_POWER_BY_CROWDING,
-};
 use std::collections::HashMap;
+
+/// The seconds for a seed and a row set of average spread at the base size, with no excess.
+const BASE_SECONDS: f64 = 1.5e-5;
+/// What the logarithm of those seconds gains for each step past the base size.
+const PER_STEP: f64 = 0.55;
+/// The same for the square of the steps.
+const PER_STEP_SQUARED: f64 = 0.012;
+/// What it loses for each queen of a negative excess.
+const PER_MISSING_QUEEN: f64 = 0.75;
+/// What it gains for each queen of a positive excess, up to `MOST_EXCESS`.
+const PER_EXTRA_QUEEN: f64 = 0.15;
+const MOST_EXCESS: f64 = 3.0;
+/// The factor for an odd board.
+const ODD_BOARD: f64 = 0.75;
+/// What a seed's weight is divided by, if its columns are the folded ones.
+const FOLDED_SEED: f64 = 1.5;
+/// How the logarithm grows with the spread of a seed's lines: a constant, a term for the square
+/// of the sizes past 20, and one for the crowding.
+const SEED_GROWTH: f64 = 0.15;
+const SEED_GROWTH_BY_SIZE: f64 = 0.008;
+const SEED_GROWTH_BY_CROWDING: f64 = 1.3;
+/// How it grows with the spread of the swept rows: a constant, a term for the steps, and one
+/// for the crowding.
+const ROW_GROWTH: f64 = 0.5;
+const ROW_GROWTH_BY_SIZE: f64 = 0.04;
+const ROW_GROWTH_BY_CROWDING: f64 = 3.8;
+/// The power with which the time follows the share of targets that are wanted: a constant, a
+/// term for the crowding, and a limit.
+const TARGET_POWER: f64 = 0.55;
+const TARGET_POWER_BY_CROWDING: f64 = -2.7;
+const HIGHEST_TARGET_POWER: f64 = 0.9;
+/// The share of seeds that a batch sweeps beyond those that one of its row sets needs.
+const EXTRA_SEEDS: f64 = 0.1;
+/// The seconds that even an all but empty unit takes.
+const LEAST_SECONDS: f32 = 2e-4;
 
 /// The size from which the model counts its steps.
 const BASE_SIZE: f64 = 22.0;

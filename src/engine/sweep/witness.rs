@@ -12,11 +12,22 @@ use super::cells::Cells;
 use super::units::{SweepUnit, SweepUnits};
 use crate::engine::parity::CellBox;
 use crate::engine::split::lines::EVEN;
-use crate::fitted::sweep_audit::{
-    GROWTH_WITH_IMBALANCE, GROWTH_WITH_SIZE, ON_ODD_BOARDS, POWER_OF_COLUMN_SHARE, SLOWDOWN_AT_28,
-};
 use crate::simd::Backend;
 use crate::work::{Halt, Job, Stop, Worker};
+
+/// The pair kernel's seconds for each nominal second of the sweep, at n = 28, for a unit that
+/// has as many light queens as dark ones and allows every `p`. If the sweep's nominal times are
+/// scaled, scale this by the inverse.
+const SLOWDOWN_AT_28: f64 = 1.61;
+/// Its factor for each size more.
+const GROWTH_WITH_SIZE: f64 = 1.143;
+/// Its factor at n = 28 for each queen that one colour has more than the other. The crowded
+/// colour's trees are the ones that outgrow the memory.
+const GROWTH_WITH_IMBALANCE: f64 = 1.182;
+/// On an even board, the power with which it follows the share of the `p` that are allowed.
+const POWER_OF_COLUMN_SHARE: f64 = 0.47;
+/// Its factor on an odd board.
+const ON_ODD_BOARDS: f64 = 0.79;
 
 /// Up to this size everything fits in memory, and the imbalance makes no difference.
 const SMALLEST_FITTED_SIZE: usize = 20;

@@ -27,10 +27,15 @@ use crate::board::Board;
 use crate::engine::Breakdown;
 use crate::engine::backtrack;
 use crate::engine::split::Ranking;
-use crate::fitted::engine_choice::{PLANNING_SECONDS, PLANNING_SECONDS_FOR_A_SET};
 use crate::simd::Backend;
 use orbits::Orbits;
 use units::BoardUnits;
+
+/// Fitted to the time that making a board's units and starting its workers takes on a small
+/// board.
+const PLANNING_SECONDS: f64 = 0.002;
+/// Fitted to how that time grows with the number of sets of the lines of one parity.
+const PLANNING_SECONDS_FOR_A_SET: f64 = 6e-7;
 
 /// The diagonals of one colour must fit in 64 bits.
 const MAX_SIZE: usize = 32;

@@ -7,8 +7,8 @@ use super::super::table::Table;
 use super::super::units::SweepUnits;
 use super::*;
 use crate::engine::split::class::Ranking;
+use crate::engine::sweep::loops::tests::faulty_toolkit;
 use crate::error::Error;
-use crate::loops::sweep::tests::faulty_toolkit;
 
 fn is_failed_check<T>(outcome: Result<T, Halt>) -> bool {
     matches!(outcome, Err(Halt::Failed(Error::CheckFailed(text))) if text.contains("spot check"))

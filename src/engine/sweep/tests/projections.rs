@@ -5,7 +5,7 @@ use super::super::projection::Projection;
 use super::super::units::SweepUnits;
 use super::*;
 use crate::engine::split::class::Ranking;
-use crate::loops::sweep::tests::counting_toolkit;
+use crate::engine::sweep::loops::tests::counting_toolkit;
 
 /// Projects a unit many times, from different draws. Returns each projection over the work of the
 /// whole unit, and what it took to sum that.

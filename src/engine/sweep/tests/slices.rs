@@ -3,8 +3,8 @@
 
 use super::super::slices::{AMPLE_ROOM, Slices};
 use super::*;
+use crate::engine::sweep::loops::tests::faulty_toolkit;
 use crate::error::Error;
-use crate::loops::sweep::tests::faulty_toolkit;
 use crate::simd::CAN_STREAM;
 
 /// Sums every slice of one size with each of `toolings`, in ample room and then in cramped room.

@@ -5,8 +5,8 @@
 //! columns and every few hundred placements.
 
 use crate::bits::set_bits;
-use crate::loops::sweep::group::{Group, SLOTS};
-use crate::loops::sweep::lattice::MAX_LINES;
+use crate::engine::sweep::loops::group::{Group, SLOTS};
+use crate::engine::sweep::loops::lattice::MAX_LINES;
 use crate::simd::WideVector;
 use bytemuck::{Zeroable, cast};
 

@@ -7,10 +7,28 @@
 use super::group::SLOTS;
 use super::lattice::{Lattice, distance_from_middle};
 use crate::bits::{binomial, set_bits};
-use crate::fitted::stems::{
-    COUNT_THREE, COUNT_THREE_UP_TO_29, COUNT_TWO, CROWDING, EDGE_GAIN, LONE_GROUP, MOVE, TEST,
-    TRANSPOSE,
-};
+
+/// Operations to test one placement against one square, from a profile at n = 28 and 30.
+const TEST: f64 = 1.1;
+/// Operations to move a survivor into its next list, from the same profile.
+const MOVE: f64 = 7.0;
+/// Operations to transpose one placement of a leaf, from the same profile.
+const TRANSPOSE: f64 = 7.0;
+/// Operations to count one placement for one group and one ending of two columns, from the same
+/// profile.
+const COUNT_TWO: f64 = 0.23;
+/// The same for three columns, by timing samples of n = 30 and 31 both ways on a Zen 5. It errs
+/// low, so that three queens win a close race and spare the memory bus.
+const COUNT_THREE: f64 = 0.39;
+/// The same at n = 27 to 29, where lists are shorter, and counting three means giving up pools.
+const COUNT_THREE_UP_TO_29: f64 = 0.58;
+/// What a group that has a vector to itself costs beyond its share, in groups, from the same times.
+const LONE_GROUP: f64 = 0.3;
+/// How much faster than the diagonals fill up a middle row loses each of its own.
+const CROWDING: f64 = 1.4;
+/// How many more placements an edge row leaves, over the square of the share of taken
+/// diagonals.
+const EDGE_GAIN: f64 = 4.0;
 
 /// However crowded the board, the model leaves a diagonal this chance to be free.
 const LEAST_FREE: f64 = 0.1;

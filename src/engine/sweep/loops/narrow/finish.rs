@@ -9,9 +9,9 @@ use super::list::{Packets, first_diagonals};
 use super::sums::Sum;
 use super::transpose::{Diagonals, transpose};
 use crate::bits::set_bits;
-use crate::loops::sweep::lattice::MAX_LINES;
-use crate::loops::sweep::schedule::Ending;
-use crate::loops::sweep::tools::Choices;
+use crate::engine::sweep::loops::lattice::MAX_LINES;
+use crate::engine::sweep::loops::schedule::Ending;
+use crate::engine::sweep::loops::tools::Choices;
 use crate::simd::{CACHE_LINE, Sieve, Simd, prefetch_address, unroll};
 
 /// The buffer of free squares, as `layout` draws it. Only half of its columns can be in use. The

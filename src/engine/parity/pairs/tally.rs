@@ -5,9 +5,16 @@
 //! are rare. Elsewhere, higher stacks make fewer flushes, but allow fewer cuts, and their counters
 //! wrap sooner.
 
-use crate::fitted::tallies::{
-    LARGEST_GROUP_FOR_FOURS, MOST_PAIRS_FOR_HITS, MOST_RISK_FOR_FOURS, MOST_RISK_FOR_TWOS,
-};
+/// Fitted to timings of each way at n = 20 to 28. Hits win if an entry has fewer disjoint pairs
+/// than this with one group of queries.
+const MOST_PAIRS_FOR_HITS: f64 = 0.015;
+/// Fitted to the same timings. Above this risk of wrapping, single entries beat stacks of two.
+const MOST_RISK_FOR_TWOS: f64 = 5.5;
+/// Fitted to the same timings. Above this risk of wrapping, stacks of two beat stacks of four.
+const MOST_RISK_FOR_FOURS: f64 = 3.0;
+/// Fitted to the same timings. With more queries than this in a group, the cuts that stacks of
+/// two allow save more than stacks of four do.
+const LARGEST_GROUP_FOR_FOURS: f64 = 90.0;
 
 /// Each is exact on any input; they differ in speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,8 +11,8 @@
 //! ```
 
 use crate::bits::set_bits;
-use crate::loops::sweep::queue::{AHEAD, Overfull, Queues, STEP};
-use crate::loops::sweep::tools::{Choices, LONGEST};
+use crate::engine::sweep::loops::queue::{AHEAD, Overfull, Queues, STEP};
+use crate::engine::sweep::loops::tools::{Choices, LONGEST};
 use crate::simd::{WideSimd, WideVector, prefetch_address, unroll};
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 

@@ -16,10 +16,10 @@
 
 use super::list::{ASCENDING, Diagonals, Halves, List, free_squares, transpose};
 use crate::bits::set_bits;
-use crate::loops::sweep::lattice::MAX_LINES;
-use crate::loops::sweep::queue::{AHEAD, Overfull, Positions, Queues, STEP};
-use crate::loops::sweep::stems::Stem;
-use crate::loops::sweep::tools::Choices;
+use crate::engine::sweep::loops::lattice::MAX_LINES;
+use crate::engine::sweep::loops::queue::{AHEAD, Overfull, Positions, Queues, STEP};
+use crate::engine::sweep::loops::stems::Stem;
+use crate::engine::sweep::loops::tools::Choices;
 use crate::simd::{WideSimd, WideVector, prefetch_address, unroll};
 use bytemuck::{Zeroable, cast};
 

@@ -22,9 +22,9 @@ use super::layout::{ORDERS, Triples};
 use super::list::{ASCENDING, Diagonals, List, free_squares, transpose};
 use super::sums::Sum;
 use crate::bits::set_bits;
-use crate::loops::sweep::lattice::MAX_LINES;
-use crate::loops::sweep::schedule::Ending;
-use crate::loops::sweep::tools::Choices;
+use crate::engine::sweep::loops::lattice::MAX_LINES;
+use crate::engine::sweep::loops::schedule::Ending;
+use crate::engine::sweep::loops::tools::Choices;
 use crate::simd::{CACHE_LINE, Totals, WideSimd, WideVector, prefetch_address, unroll};
 use bytemuck::{Zeroable, cast};
 

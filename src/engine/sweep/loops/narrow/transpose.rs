@@ -16,7 +16,7 @@
 //! That costs about three operations for each placement.
 
 use super::layout::ROUND;
-use crate::loops::sweep::lattice::MAX_LINES;
+use crate::engine::sweep::loops::lattice::MAX_LINES;
 use crate::simd::{Packet, Sieve, Simd, unroll};
 use bytemuck::cast;
 

@@ -8,8 +8,11 @@
 use super::cost::Costs;
 use super::group::SLOTS;
 use crate::bits::set_bits;
-use crate::fitted::stems::MOST_REPEATED;
 use fastrand::Rng;
+
+/// A new bough is started where the placements that it must make again are at most this share
+/// of the last bough's. Times at n = 30 are level from 0.015 to 0.05, and traffic is least here.
+const MOST_REPEATED: f64 = 0.05;
 
 /// A leaf's cost is raised by up to this share at random, so that attempts differ.
 const NOISE: f64 = 0.15;

@@ -20,9 +20,9 @@ use super::layout::{Pairs, WORDS};
 use super::list::{Diagonals, List, free_squares, transpose};
 use super::sums::Sum;
 use crate::bits::set_bits;
-use crate::loops::sweep::group::SLOTS;
-use crate::loops::sweep::lattice::MAX_LINES;
-use crate::loops::sweep::tools::Choices;
+use crate::engine::sweep::loops::group::SLOTS;
+use crate::engine::sweep::loops::lattice::MAX_LINES;
+use crate::engine::sweep::loops::tools::Choices;
 use crate::simd::{CACHE_LINE, SeatTotals, Totals, WideSimd, WideVector, prefetch_address};
 use bytemuck::{Zeroable, cast, cast_slice};
 

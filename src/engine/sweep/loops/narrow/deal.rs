@@ -1,8 +1,8 @@
-//! A [pooled](crate::loops::sweep::pool) list dealt out by seat, with its halves apart.
+//! A [pooled](crate::engine::sweep::loops::pool) list dealt out by seat, with its halves apart.
 
 use super::list::{List, Packets, seat};
-use crate::loops::sweep::pool::{CAPACITY, deal};
-use crate::loops::sweep::queue::Overfull;
+use crate::engine::sweep::loops::pool::{CAPACITY, deal};
+use crate::engine::sweep::loops::queue::Overfull;
 use crate::simd::{PACKET, Packet};
 use bytemuck::{Zeroable, cast_slice_mut};
 

@@ -1,9 +1,9 @@
 //! The tools that tests run the sweep with.
 
-use crate::loops::sweep::Toolkit;
-use crate::loops::sweep::queue::{Overfull, Queues};
-use crate::loops::sweep::stems::{Stem, Stems};
-use crate::loops::sweep::tools::{Choices, Sums, Tools};
+use crate::engine::sweep::loops::Toolkit;
+use crate::engine::sweep::loops::queue::{Overfull, Queues};
+use crate::engine::sweep::loops::stems::{Stem, Stems};
+use crate::engine::sweep::loops::tools::{Choices, Sums, Tools};
 use crate::simd::{Backend, Kernel};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -34,9 +34,9 @@ impl Tooling {
         match self {
             Tooling::Kernel(kernel) => toolkit(kernel),
             #[cfg(target_arch = "x86_64")]
-            Tooling::WideModel => {
-                Toolkit(Box::new(crate::loops::sweep::wide::Wide::new(crate::simd::WideModel)))
-            }
+            Tooling::WideModel => Toolkit(Box::new(crate::engine::sweep::loops::wide::Wide::new(
+                crate::simd::WideModel,
+            ))),
         }
     }
 }

@@ -16,9 +16,9 @@
 
 use super::list::{Packets, first_diagonals};
 use crate::bits::set_bits;
-use crate::loops::sweep::queue::{AHEAD, Overfull, Queues, STEP};
-use crate::loops::sweep::stems::Stem;
-use crate::loops::sweep::tools::Choices;
+use crate::engine::sweep::loops::queue::{AHEAD, Overfull, Queues, STEP};
+use crate::engine::sweep::loops::stems::Stem;
+use crate::engine::sweep::loops::tools::Choices;
 use crate::simd::{PACKET, Packet, Sieve, prefetch_address, unroll};
 use bytemuck::cast;
 

@@ -2,10 +2,13 @@
 
 use super::lattice::MAX_LINES;
 use super::queue::{Queues, SLACK, STEP, Site};
-use crate::fitted::sweep_limits::ROOM_OF_LOWER_RANK;
 use crate::simd::{CAN_STREAM, Pages};
 use std::io;
 use std::ops::Range;
+
+/// A column's queue needs this share of the room of the next higher rank, by the queues' peaks
+/// at n = 28. It waits half as long, but lies further out, and so has more survivors.
+const ROOM_OF_LOWER_RANK: f64 = 0.62;
 
 /// The share of the room that each queue gets beside that of its rank, since the lowest ranks vary
 /// the most. A streamed queue has it for its stage.

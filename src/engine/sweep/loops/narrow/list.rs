@@ -13,9 +13,9 @@
 //! A half word of zeros leaves no square free, which makes it the filler that pads a list.
 
 use crate::bits::set_bits;
-use crate::loops::sweep::lattice::{Lattice, SEAT_SHIFT};
-use crate::loops::sweep::queue::{AHEAD, Overfull, Queues, STEP};
-use crate::loops::sweep::tools::{Choices, LONGEST};
+use crate::engine::sweep::loops::lattice::{Lattice, SEAT_SHIFT};
+use crate::engine::sweep::loops::queue::{AHEAD, Overfull, Queues, STEP};
+use crate::engine::sweep::loops::tools::{Choices, LONGEST};
 use crate::simd::{PACKET, Packet, Sieve, prefetch_address};
 use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
 

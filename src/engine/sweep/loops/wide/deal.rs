@@ -1,8 +1,8 @@
-//! A [pooled](crate::loops::sweep::pool) list dealt out by seat, with a word for each placement.
+//! A [pooled](crate::engine::sweep::loops::pool) list dealt out by seat, with a word for each placement.
 
-use crate::loops::sweep::lattice::SEAT_SHIFT;
-use crate::loops::sweep::pool::{CAPACITY, deal};
-use crate::loops::sweep::queue::Overfull;
+use crate::engine::sweep::loops::lattice::SEAT_SHIFT;
+use crate::engine::sweep::loops::pool::{CAPACITY, deal};
+use crate::engine::sweep::loops::queue::Overfull;
 
 /// A placement that takes every diagonal, and so leaves no square free.
 const FILLER: u64 = u64::MAX;

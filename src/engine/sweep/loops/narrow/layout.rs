@@ -10,8 +10,8 @@
 //! |  chunk 0 1 2 3    |  chunk 0 1 2 3    |
 //! ```
 
-use crate::loops::sweep::group::{Group, SLOTS};
-use crate::loops::sweep::lattice::MAX_LINES;
+use crate::engine::sweep::loops::group::{Group, SLOTS};
+use crate::engine::sweep::loops::lattice::MAX_LINES;
 use crate::simd::Totals;
 use std::array::from_fn;
 
