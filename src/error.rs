@@ -31,6 +31,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// `problem` completes a sentence that starts with the file's name.
+    pub(crate) fn checkpoint(path: &Path, problem: &str) -> Self {
+        Error::Checkpoint(format!("{} {problem}", path.display()))
+    }
+
     /// Turns the system's errors about a file into this type, for `map_err`.
     pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
         move |source| Error::Io { path: path.into(), source }

@@ -12,7 +12,7 @@ use crate::plan::{Numbering, Pass, Passes, Plan, Unit};
 use crate::report::{DryRun, Report};
 use crate::settings::Settings;
 use crate::totals::Sums;
-use crate::work::{Collector, Finished, OnProgress, Remarks, Run, Shard, Task};
+use crate::work::{Collector, Finished, OnProgress, Remarks, Shard, Task, TaskList};
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -162,7 +162,7 @@ impl ValidCount {
             notes.extend(recorder.begin(Sitting::start(plan.kernel()))?);
         }
 
-        let run = Run {
+        let run = TaskList {
             jobs: &units.passes.iter().map(|&pass| plan.job(pass)).collect::<Vec<_>>(),
             task: &|place| {
                 let unit = units.unit(place);

@@ -57,6 +57,12 @@ pub use settings::Settings;
 pub use simd::Kernel;
 pub use work::{Estimate, Progress, on_tight_memory};
 
+/// What the command line needs beside the documented interface. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::work::{Stop, Workers, assume_few_arenas};
+}
+
 /// Runs the README's example as a test.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

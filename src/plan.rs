@@ -6,6 +6,7 @@
 
 use crate::board::Board;
 use crate::engine::backtrack::Backtrack;
+use crate::engine::bitmask_job::Bitmask;
 use crate::engine::parity::{BoardParity, Parity, beats_backtracking};
 use crate::engine::reference::Reference;
 use crate::engine::split::Ranking;
@@ -27,7 +28,7 @@ pub(crate) enum Pass {
     Recount,
     /// The solutions that a half turn leaves unchanged, for the count up to symmetry.
     HalfTurn,
-    /// The same for a quarter turn.
+    /// The solutions that a quarter turn leaves unchanged.
     QuarterTurn,
 }
 
@@ -147,6 +148,7 @@ impl Plan {
             (_, Engine::Backtrack) => {
                 Box::new(Backtrack::new(board, second_plan, self.backend).with(breakdown))
             }
+            (_, Engine::Bitmask) => Box::new(Bitmask::new(board, breakdown, second_plan)),
             (_, Engine::Reference) => Box::new(Reference::new(board, breakdown)),
             (_, Engine::Sweep) => Box::new(Sweep::new(n, ranking, self.backend)),
             _ if is_plain(board, breakdown) => Box::new(Parity::new(n, ranking, self.backend)),

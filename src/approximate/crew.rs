@@ -8,16 +8,15 @@ use super::run::Runner;
 use crate::error::Error;
 use crate::settings::backend;
 use crate::simd::{Backend, Kernel};
-use crate::work::{Budget, pool, scramble, thread_count};
+use crate::work::{Budget, Stop, Workers, scramble, thread_count};
 use fastrand::Rng;
-use rayon::ThreadPool;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
 use std::time::Duration;
 
-/// The longest that the calling thread waits for a result before it looks up.
+/// The longest that the calling thread waits for a result before it checks the time.
 const LONGEST_WAIT: Duration = Duration::from_millis(20);
 
 /// Tasks to do.
@@ -42,7 +41,7 @@ pub(super) enum Purpose {
 pub(super) struct Crew<'a> {
     routes: &'a [Route],
     backend: Backend,
-    pool: ThreadPool,
+    workers: Workers,
     seed: u64,
 }
 
@@ -55,8 +54,8 @@ impl<'a> Crew<'a> {
         seed: u64,
     ) -> Result<Self, Error> {
         let budget = Budget::new(thread_count(threads)?, None, thread_bytes)?;
-        let pool = pool(budget.busy_threads(u64::MAX))?;
-        Ok(Crew { routes, backend: backend(Kernel::Auto)?, pool, seed })
+        let workers = Workers::new(budget.busy_threads(u64::MAX))?;
+        Ok(Crew { routes, backend: backend(Kernel::Auto)?, workers, seed })
     }
 
     pub(super) fn routes(&self) -> &'a [Route] {
@@ -64,7 +63,7 @@ impl<'a> Crew<'a> {
     }
 
     pub(super) fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.workers.count()
     }
 
     /// Memory for runs on the calling thread.
@@ -93,38 +92,21 @@ impl<'a> Crew<'a> {
         task: impl Fn(&mut Runner<'a>, u64, &mut Rng) -> T + Sync,
         take: impl FnMut(Option<T>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (next_task, is_over) = (&AtomicU64::new(0), &AtomicBool::new(false));
-        let (task, tasks) = (&task, &tasks);
-        self.pool.in_place_scope(|scope| {
-            // It is bounded, so that a slow taker holds the threads back.
-            let (sender, receiver) = sync_channel(4 * self.threads());
-            scope.spawn_broadcast(move |_, _| {
-                let _guard = EndOnPanic(is_over);
-                let mut runner = self.runner(tasks.purpose);
-                loop {
-                    let number = next_task.fetch_add(1, Relaxed);
-                    if number >= tasks.count || is_over.load(Relaxed) {
-                        break;
-                    }
-                    let result = task(&mut runner, number, &mut self.rng(tasks.purpose, number));
-                    if sender.send((number, result)).is_err() {
-                        break;
-                    }
+        let next_task = AtomicU64::new(0);
+        let work = |_, results: &SyncSender<_>, stop: &Stop| {
+            let mut runner = self.runner(tasks.purpose);
+            loop {
+                let number = next_task.fetch_add(1, Relaxed);
+                if number >= tasks.count || stop.is_set() {
+                    return;
                 }
-            });
-            let flow = take_in_order(receiver, take);
-            is_over.store(true, Relaxed);
-            flow
-        })
-    }
-}
-
-/// Stops the other threads if one panics, so that the panic is passed on and nobody waits for ever.
-struct EndOnPanic<'a>(&'a AtomicBool);
-
-impl Drop for EndOnPanic<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_or(std::thread::panicking(), Relaxed);
+                let result = task(&mut runner, number, &mut self.rng(tasks.purpose, number));
+                if results.send((number, result)).is_err() {
+                    return;
+                }
+            }
+        };
+        self.workers.run(4 * self.threads(), work, |results, _| take_in_order(results, take))
     }
 }
 

@@ -13,11 +13,11 @@
 use super::findings::{Audit, Recount};
 use super::selection::Sample;
 use crate::error::Error;
-use crate::journal::{Seal, list, sync, sync_folder};
+use crate::journal::{Log, Seal, list};
 use crate::plan::{Pass, Unit};
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 const FIRST_LINE: &str = "queens-audit 1";
@@ -28,16 +28,11 @@ const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 /// The checkpoint of an audit, which this process alone may append to.
 pub(super) struct Checkpoint {
-    path: PathBuf,
-    file: File,
+    log: Log,
     /// The run and the options, as the `audit` line has them.
     options: String,
     /// The checksum of results. It is set once the file has an `audit` line.
     seal: Seal,
-    /// Whether the last line is torn, and so must be ended before another is written.
-    is_mid_line: bool,
-    /// The length that the file has if nobody else has cut it.
-    len: u64,
     /// The time of the first result that is not yet synced.
     unsynced_since: Option<Instant>,
 }
@@ -59,28 +54,10 @@ impl Checkpoint {
         options: String,
         seed: Option<u64>,
     ) -> Result<(Self, Option<Saved>), Error> {
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(refusal(path, "is not a regular file; name a file to keep the audit in"));
-        }
-        let file = File::options().read(true).append(true).create(true).open(path);
-        let file = file.map_err(Error::io(path))?;
-        // Some cluster file systems have no locks. A unit that is recounted twice does no harm.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(refusal(
-                path,
-                "is being written by another process; wait for it, or stop it",
-            ));
-        }
-        let bytes = read(path, &file)?;
-        let mut checkpoint = Checkpoint {
-            path: path.into(),
-            file,
-            options,
-            seal: Seal::default(),
-            is_mid_line: bytes.last().is_some_and(|&byte| byte != b'\n'),
-            len: bytes.len() as u64,
-            unsynced_since: None,
-        };
+        let log = Log::open(path)?;
+        let bytes = read(path, log.file())?;
+        let mut checkpoint =
+            Checkpoint { log, options, seal: Seal::default(), unsynced_since: None };
         let saved = checkpoint.parse(&String::from_utf8_lossy(&bytes), seed)?;
         if saved.is_none() {
             // At once, so that a folder of journals never seems to hold an empty one.
@@ -102,7 +79,6 @@ impl Checkpoint {
         );
         self.seal = Seal::for_records(&header);
         self.append(&Seal::default().seal(header))?;
-        sync_folder(&self.path);
         self.save()
     }
 
@@ -122,23 +98,12 @@ impl Checkpoint {
     /// Makes all results as safe as the file system can.
     pub(super) fn save(&mut self) -> Result<(), Error> {
         self.unsynced_since = None;
-        sync(&self.file).map_err(Error::io(&self.path))?;
-        // Writes to a file that has lost its name, or its start, succeed and are lost.
-        if self.path.metadata().is_ok_and(|named| named.len() >= self.len) {
-            return Ok(());
-        }
-        let problem = "the audit's checkpoint was deleted, moved or cut short while it ran";
-        Err(Error::io(&self.path)(io::Error::other(problem)))
+        self.log.save().map(drop)
     }
 
     fn append(&mut self, line: &str) -> Result<(), Error> {
-        let text = if self.is_mid_line { format!("\n{line}") } else { line.into() };
-        // If the write fails half way, the line stays torn.
-        self.is_mid_line = true;
-        self.file.write_all(text.as_bytes()).map_err(Error::io(&self.path))?;
-        self.is_mid_line = false;
-        self.len += text.len() as u64;
-        Ok(())
+        self.log.add(line);
+        self.log.hand_over()
     }
 
     /// `None` if the file ends before its `audit` line does, as after a crash at the very start.
@@ -151,11 +116,11 @@ impl Checkpoint {
             }
             let is_torn_header = line.starts_with("audit ") || "audit".starts_with(line);
             if !FIRST_LINE.starts_with(line) && !is_torn_header {
-                return Err(refusal(&self.path, DAMAGED_HEADER));
+                return Err(Error::checkpoint(self.log.path(), DAMAGED_HEADER));
             }
         };
-        let (options, sample, digest) =
-            parse_header(header).ok_or_else(|| refusal(&self.path, DAMAGED_HEADER))?;
+        let (options, sample, digest) = parse_header(header)
+            .ok_or_else(|| Error::checkpoint(self.log.path(), DAMAGED_HEADER))?;
         let difference = match (sample.seed, seed) {
             (Some(saved), Some(given)) if saved != given => {
                 Some(format!("seed={saved}, not seed={given}"))
@@ -166,7 +131,7 @@ impl Checkpoint {
             let problem = format!(
                 "is from another audit ({difference}); repeat that audit's options, or name another file"
             );
-            return Err(refusal(&self.path, &problem));
+            return Err(Error::checkpoint(self.log.path(), &problem));
         }
 
         self.seal = Seal::for_records(header);
@@ -205,7 +170,7 @@ fn read(path: &Path, mut file: &File) -> Result<Vec<u8>, Error> {
             Some("queens-journal") => "is the checkpoint of a count; an audit needs its own file",
             _ => "is not the checkpoint of an audit; name another file",
         };
-        return Err(refusal(path, problem));
+        return Err(Error::checkpoint(path, problem));
     }
     file.read_to_end(&mut bytes).map_err(Error::io(path))?;
     Ok(bytes)
@@ -262,8 +227,4 @@ fn first_difference(saved: &str, given: &str) -> Option<String> {
     let mut pairs = saved.split(' ').zip(given.split(' '));
     let (saved, given) = pairs.find(|(saved, given)| saved != given).unwrap_or((saved, given));
     (saved != given).then(|| format!("{saved:.80}, not {given:.80}"))
-}
-
-fn refusal(path: &Path, problem: &str) -> Error {
-    Error::Checkpoint(format!("{} {problem}", path.display()))
 }

@@ -96,7 +96,7 @@ impl Audit {
         duration(self.seconds_left().sum())
     }
 
-    /// The same as wall time on this many cores, of which each unit can use only one.
+    /// [`core_time_left`](Self::core_time_left) as wall time on this many cores, of which each unit can use only one.
     pub fn wall_time_left(&self, cores: usize) -> Duration {
         let longest = duration(self.seconds_left().fold(0.0, f64::max));
         self.core_time_left().div_f64(cores.max(1) as f64).max(longest)
@@ -173,7 +173,7 @@ pub struct AuditedUnit {
     pub(super) recorded: Vec<u128>,
     pub(super) origin: Arc<Origin>,
     pub(super) line: u64,
-    /// The nominal time of its recount.
+    /// The time that its record gives, times the slowdown of the method that recounts it.
     pub(super) expected_seconds: f64,
     pub(super) recount: Option<Recount>,
 }

@@ -52,10 +52,15 @@ impl<'a> Methods<'a> {
         self.passes.partition_point(|&(earlier, _)| earlier < pass)
     }
 
+    /// Roughly how many times as long a unit of this pass takes as it took to count.
+    pub(super) fn slowdown(&self, pass: Pass) -> f64 {
+        self.passes[self.number(pass)].1.as_ref().map_or(1.0, |witness| witness.slowdown)
+    }
+
     /// Each method's job.
     pub(super) fn jobs(&self) -> Vec<&dyn Job> {
         let jobs = self.passes.iter().map(|(pass, witness)| match witness {
-            Some(witness) => &*witness.job,
+            Some(witness) => witness,
             None => self.own_engine.job(*pass),
         });
         jobs.collect()
@@ -64,7 +69,7 @@ impl<'a> Methods<'a> {
     /// Each method's name, which completes "recounted by".
     pub(super) fn names(&self) -> Vec<Arc<str>> {
         let names = self.passes.iter().map(|(_, witness)| match witness {
-            Some(witness) => witness.means.as_str(),
+            Some(witness) => witness.means,
             None => self.own_name.as_str(),
         });
         names.map(Arc::from).collect()

@@ -260,10 +260,8 @@ impl<'a> Auditor<'a> {
     /// Also notes in the audit how long each unit should take by its method.
     fn choose_methods<'p>(&self, plan: &'p Plan, audit: &mut Audit) -> Result<Methods<'p>, Error> {
         let methods = Methods::new(plan, audit, self.kernel, self.quick)?;
-        let jobs = methods.jobs();
         for record in &mut audit.records {
-            let job = jobs[methods.number(record.unit.pass)];
-            record.expected_seconds = job.nominal_seconds(record.unit.index);
+            record.expected_seconds *= methods.slowdown(record.unit.pass);
         }
         Ok(methods)
     }

@@ -5,7 +5,7 @@ use super::findings::{Audit, AuditedUnit, Recount};
 use super::methods::Methods;
 use crate::error::Error;
 use crate::plan::Unit;
-use crate::work::{Budget, Collector, Finished, OnProgress, Remarks, Run, Task};
+use crate::work::{Budget, Collector, Finished, OnProgress, Remarks, Task, TaskList};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -14,16 +14,16 @@ use std::time::Duration;
 pub(super) type OnResult<'a> = dyn FnMut(&AuditedUnit) -> ControlFlow<()> + Send + 'a;
 
 /// An audit under way.
-pub(super) struct Recounting<'a, 'callback> {
+pub(super) struct Recounting<'a, 'plan, 'callback> {
     pub audit: &'a mut Audit,
-    pub methods: &'a Methods<'a>,
+    pub methods: &'a Methods<'plan>,
     /// The sample's units, in the order in which to start them.
     pub order: &'a [Unit],
     pub checkpoint: Option<Checkpoint>,
     pub on_result: &'a mut OnResult<'callback>,
 }
 
-impl Recounting<'_, '_> {
+impl Recounting<'_, '_, '_> {
     /// Hands on the results that the audit already has, and then counts the other units.
     pub(super) fn run(self, budget: &Budget, on_progress: &mut OnProgress) -> Result<(), Error> {
         let (units, methods) = (self.order, self.methods);
@@ -44,7 +44,7 @@ impl Recounting<'_, '_> {
                 Task { job: methods.number(unit.pass), unit: unit.index, done_before }
             })
             .collect();
-        let run = Run {
+        let run = TaskList {
             jobs: &methods.jobs(),
             task: &|place| tasks[place as usize],
             places: tasks.len() as u64,
@@ -62,8 +62,8 @@ impl Recounting<'_, '_> {
 }
 
 /// Takes each result from the workers to the checkpoint, the audit and the caller.
-struct Results<'a, 'callback> {
-    recounting: Recounting<'a, 'callback>,
+struct Results<'a, 'plan, 'callback> {
+    recounting: Recounting<'a, 'plan, 'callback>,
     method_names: Vec<Arc<str>>,
     /// Set once the caller has answered a result with a break.
     must_stop: &'a AtomicBool,
@@ -71,7 +71,7 @@ struct Results<'a, 'callback> {
     write_error: Option<Error>,
 }
 
-impl Results<'_, '_> {
+impl Results<'_, '_, '_> {
     /// Gives the caller a unit's records, if the unit has been recounted, and says whether it has.
     fn hand_on(&mut self, unit: Unit) -> bool {
         let Recounting { audit, on_result, .. } = &mut self.recounting;
@@ -86,7 +86,7 @@ impl Results<'_, '_> {
     }
 }
 
-impl Collector for Results<'_, '_> {
+impl Collector for Results<'_, '_, '_> {
     fn collect(&mut self, Finished { place, subtotals, time }: Finished) {
         let Recounting { audit, methods, order, checkpoint, .. } = &mut self.recounting;
         let unit = order[place as usize];

@@ -158,7 +158,7 @@ impl Selection {
                 recorded: entry.subtotals,
                 origin: Arc::clone(origin),
                 line: entry.line,
-                expected_seconds: 0.0,
+                expected_seconds: entry.time.as_secs_f64(),
                 recount: None,
             });
         })?;

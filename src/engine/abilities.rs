@@ -1,12 +1,39 @@
 //! What each engine can do. Whatever must know that asks here, and names no engine itself.
 
-use super::Engine;
 use crate::board::MAX_SIZE;
 use crate::simd::{Backend, Kernel};
+use std::fmt;
 
 /// The largest board of the colour split, in which the diagonals of one colour must fit in 64 bits.
 /// No other engine could finish a larger empty board either.
 pub(crate) const MAX_EMPTY_SIZE: usize = 32;
+
+/// A method of counting or listing. All give the same results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest for the board, or the engine of a checkpoint that exists.
+    #[default]
+    Auto,
+    /// The parity split: far faster than backtracking unless few choices are left. It only counts,
+    /// and only up to n = 32.
+    Parity,
+    /// Backtracking on vectors of bitmasks.
+    Backtrack,
+    /// Textbook backtracking on arrays, on one thread.
+    Reference,
+    /// The parity split summed in another way, which is faster on the largest boards. It counts
+    /// only the total of an empty board.
+    Sweep,
+    /// The plain solver: three masks and the lowest bit, with the first rows split among threads.
+    Bitmask,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
 
 /// The description of one engine.
 struct Abilities {
@@ -31,7 +58,7 @@ enum Kernels {
 impl Engine {
     /// Every engine that counts. [`Engine::Auto`] stands for one of them.
     pub const ALL: &'static [Engine] =
-        &[Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Reference];
+        &[Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Bitmask, Engine::Reference];
 
     fn abilities(self) -> Abilities {
         match self {
@@ -71,6 +98,11 @@ impl Engine {
                 can_list: true,
                 has_units: true,
                 kernels: Kernels::All,
+            },
+            Engine::Bitmask => Abilities {
+                name: "bitmask",
+                kernels: Kernels::None,
+                ..Engine::Backtrack.abilities()
             },
             Engine::Reference => Abilities {
                 name: "reference",

@@ -15,17 +15,6 @@
 use crate::bits::set_bits;
 use crate::work::{Halt, Job, Stop, Witness, Worker, scramble};
 
-/// Fitted to the core time of the half-turn count at n = 20.
-const HALF_TURN_SECONDS_AT_20: f64 = 0.1;
-/// Fitted to the factor by which that time grows with each size.
-const HALF_TURN_GROWTH: f64 = 3.1;
-/// Fitted to the core time of the quarter-turn count at n = 20.
-const QUARTER_TURN_SECONDS_AT_20: f64 = 1e-4;
-/// Fitted to the factor by which that time grows with each size.
-const QUARTER_TURN_GROWTH: f64 = 1.7;
-/// Roughly fitted to how many times longer the textbook search takes for the same units.
-const TEXTBOOK_SLOWDOWN: f64 = 30.0;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {
     Half,
@@ -192,14 +181,6 @@ impl Job for Symmetric {
         self.starts.len() as u64
     }
 
-    fn nominal_seconds(&self, _unit: u64) -> f64 {
-        let (at_twenty, growth) = match self.turn {
-            Turn::Half => (HALF_TURN_SECONDS_AT_20, HALF_TURN_GROWTH),
-            Turn::Quarter => (QUARTER_TURN_SECONDS_AT_20, QUARTER_TURN_GROWTH),
-        };
-        at_twenty * f64::powi(growth, self.n as i32 - 20) / self.units() as f64
-    }
-
     fn describe(&self, unit: u64) -> String {
         let turn = if self.turn == Turn::Half { "half" } else { "quarter" };
         let squares = self.queens(unit).map(|(row, column)| format!("{}:{}", row + 1, column + 1));
@@ -211,8 +192,15 @@ impl Job for Symmetric {
     }
 
     fn witness(&self) -> Option<Witness<'_>> {
-        let means = "textbook backtracking on the coordinates of the queens".into();
-        Some(Witness { job: Box::new(Textbook(self)), means })
+        Some(Witness {
+            original: self,
+            means: "textbook backtracking on the coordinates of the queens",
+            slowdown: 30.0,
+            least_memory: 0,
+            worker: Box::new(move |_| {
+                Box::new(|unit, stop: &Stop| Textbook(self).subtotal(unit, stop))
+            }),
+        })
     }
 
     fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
@@ -223,8 +211,8 @@ impl Job for Symmetric {
     }
 }
 
-/// The same units, searched from the top row down without masks or a table of orbits. It is the
-/// witness for audits.
+/// The witness for audits: it searches each unit from the top row down, without masks or a table
+/// of orbits.
 struct Textbook<'a>(&'a Symmetric);
 
 impl Textbook<'_> {
@@ -262,26 +250,14 @@ impl Textbook<'_> {
         }
         count
     }
-}
 
-impl Job for Textbook<'_> {
-    fn units(&self) -> u64 {
-        self.0.units()
-    }
-
-    fn nominal_seconds(&self, unit: u64) -> f64 {
-        TEXTBOOK_SLOWDOWN * self.0.nominal_seconds(unit)
-    }
-
-    fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
-        Box::new(|unit: u64, stop: &Stop| -> Result<u128, Halt> {
-            let mut queens = Vec::new();
-            let safe = self.0.queens(unit).all(|square| self.add_orbit(&mut queens, square));
-            // A unit with given queens stands for its mirror image too.
-            let weight = if queens.is_empty() { 1 } else { 2 };
-            let count = if safe { weight * self.complete(&mut queens, stop) } else { 0 };
-            stop.check().map(|()| count)
-        })
+    fn subtotal(&self, unit: u64, stop: &Stop) -> Result<u128, Halt> {
+        let mut queens = Vec::new();
+        let safe = self.0.queens(unit).all(|square| self.add_orbit(&mut queens, square));
+        // A unit with given queens stands for its mirror image too.
+        let weight = if queens.is_empty() { 1 } else { 2 };
+        let count = if safe { weight * self.complete(&mut queens, stop) } else { 0 };
+        stop.check().map(|()| count)
     }
 }
 
@@ -289,10 +265,10 @@ impl Job for Textbook<'_> {
 fn the_textbook_search_gives_every_unit_the_same_subtotal() {
     for (n, turn) in (0..=17).flat_map(|n| [(n, Turn::Half), (n, Turn::Quarter)]) {
         let (job, stop) = (Symmetric::new(n, turn), Stop::default());
-        let witness = job.witness().unwrap().job;
+        let witness = job.witness().unwrap();
         for unit in 0..job.units() {
             let [own, other] =
-                [&job, &*witness].map(|job: &dyn Job| job.worker(0).run(unit, &stop));
+                [&job as &dyn Job, &witness].map(|job| job.worker(0).run(unit, &stop));
             assert_eq!(own.unwrap(), other.unwrap(), "n = {n}, {}", job.describe(unit));
         }
     }

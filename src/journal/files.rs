@@ -2,7 +2,7 @@
 
 use super::folders::journals_in;
 use super::ledger::Ledger;
-use super::reader::{DAMAGED_HEADER, Event, NO_JOURNAL, Reader, Start, refusal};
+use super::reader::{DAMAGED_HEADER, Event, NO_JOURNAL, Reader, Start};
 use super::record::list;
 use super::sitting::Sitting;
 use crate::error::Error;
@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::io::{ErrorKind, Seek};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// The files of one run.
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(crate) struct Journals(Vec<PathBuf>);
 pub(crate) struct Entry<'a> {
     pub unit: Unit,
     pub subtotals: Vec<u128>,
+    pub time: Duration,
     pub sitting: Option<&'a Sitting>,
     pub path: &'a Path,
     pub line: u64,
@@ -33,14 +35,17 @@ impl Journals {
         for name in names {
             let found = Self::find_any([&name])?.0;
             if found.is_empty() {
-                return Err(refusal(name.as_ref(), "is a folder that holds no checkpoint"));
+                return Err(Error::checkpoint(
+                    name.as_ref(),
+                    "is a folder that holds no checkpoint",
+                ));
             }
             paths.extend(found);
         }
         Ok(Journals(paths))
     }
 
-    /// The same, but a folder may be empty, as it is before a run begins.
+    /// As [`Self::find`], but a folder may be empty, as it is before a run begins.
     pub(crate) fn find_any(
         names: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, Error> {
@@ -96,7 +101,7 @@ impl Journals {
                         return ledger.enter(reader, header, plan, None).map(drop);
                     }
                     Start::Damaged => damaged = Some(path),
-                    Start::Foreign => return Err(refusal(path, NO_JOURNAL)),
+                    Start::Foreign => return Err(Error::checkpoint(path, NO_JOURNAL)),
                     Start::Nothing => {}
                 }
                 without_work.push(path.clone());
@@ -105,8 +110,8 @@ impl Journals {
         }
         let Some((plan, mut ledger)) = run else {
             return Err(match (damaged, self.0.first()) {
-                (Some(path), _) => refusal(path, DAMAGED_HEADER),
-                (_, Some(path)) => refusal(path, "is empty: no work has been recorded"),
+                (Some(path), _) => Error::checkpoint(path, DAMAGED_HEADER),
+                (_, Some(path)) => Error::checkpoint(path, "is empty: no work has been recorded"),
                 _ => Error::Invalid("no checkpoint was named".into()),
             });
         };
@@ -121,7 +126,7 @@ impl Journals {
                 match reader.start()? {
                     Start::Header(header) => drop(ledger.enter(reader, header, plan, None)?),
                     Start::Damaged => ledger.history.damaged_records += 1,
-                    Start::Foreign => return Err(refusal(path, NO_JOURNAL)),
+                    Start::Foreign => return Err(Error::checkpoint(path, NO_JOURNAL)),
                     Start::Nothing => {}
                 }
                 Ok(())
@@ -138,8 +143,9 @@ impl Journals {
                 let mut sitting = None;
                 reader.events(header, plan, |event, &Reader { line, .. }| {
                     match event {
-                        Event::Unit { unit, subtotals, .. } => {
-                            visit(Entry { unit, subtotals, sitting: sitting.as_ref(), path, line });
+                        Event::Unit { unit, subtotals, time } => {
+                            let sitting = sitting.as_ref();
+                            visit(Entry { unit, subtotals, time, sitting, path, line });
                         }
                         Event::Header(_) => sitting = None,
                         Event::Sitting(next) => sitting = next,
@@ -203,7 +209,7 @@ fn blame_lock(path: &Path, file: &File, error: Error) -> Error {
     if !was_denied || !matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)) {
         return error;
     }
-    refusal(
+    Error::checkpoint(
         path,
         "is locked by the count that writes it, and on this file system that bars reading too; \
          follow the count by its own progress, or read the file when it has stopped",

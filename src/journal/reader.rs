@@ -247,16 +247,12 @@ impl<'a, R: Read> Reader<'a, R> {
     }
 
     pub(super) fn refusal(&self, problem: &str) -> Error {
-        refusal(self.path, problem)
+        Error::checkpoint(self.path, problem)
     }
 
     pub(super) fn another_run(&self, difference: &str) -> Error {
         self.refusal(&format!("is from another run ({difference}); give each run its own files"))
     }
-}
-
-pub(super) fn refusal(path: &Path, problem: &str) -> Error {
-    Error::Checkpoint(format!("{} {problem}", path.display()))
 }
 
 /// Whether a line could be the start of a journal's first line, or several such starts in a row.
@@ -266,21 +262,10 @@ fn is_torn_first_line(line: &str) -> bool {
 }
 
 /// What to say of a journal that differs from the run in its engine alone.
-///
-/// That is what comes of starting a run's shards with release 0.2 and going on with a later one.
 fn another_engine(found: Engine, run: &Question) -> String {
     let wanted = run.engine;
-    let problem = format!(
+    format!(
         "is from another run (engine={found}, not engine={wanted}), and the units of two engines do \
          not add up; keep the checkpoints of one engine, and name it with `--engine` in every count"
-    );
-    let default_of_0_2 = if run.board.is_empty() { Engine::Parity } else { Engine::Backtrack };
-    if found != default_of_0_2 && wanted != default_of_0_2 {
-        return problem;
-    }
-    format!(
-        "{problem}. Up to release 0.2 a shard of this board took the {default_of_0_2} engine by \
-         default, and now it takes the fastest: to finish a run that was begun then, start its \
-         other shards with `--engine {default_of_0_2}`"
     )
 }

@@ -6,8 +6,8 @@
 
 use super::header::Header;
 use super::record::{Record, Seal};
+use super::recorder::{CLOCK_EVERY, Recorder, SAVE_EVERY};
 use super::sitting::Sitting;
-use super::{CLOCK_EVERY, Recorder, SAVE_EVERY};
 use crate::error::Error;
 use std::io::Write;
 use std::path::Path;

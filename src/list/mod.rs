@@ -7,6 +7,7 @@ mod batch;
 mod finder;
 mod parallel;
 mod parts;
+mod plain;
 mod symmetry;
 
 use crate::board::Board;
@@ -18,8 +19,10 @@ use crate::settings::backend;
 use crate::simd::Kernel;
 use crate::work::thread_count;
 use finder::Finder;
+use plain::LatePlacements;
 use std::iter::FusedIterator;
 use std::ops::ControlFlow;
+use symmetry::is_lowest_of_orbit;
 
 /// The solutions for `n` queens, from 0 to 64, found lazily on the calling thread.
 ///
@@ -109,12 +112,13 @@ impl Lister {
     pub fn solutions(&self) -> Result<Solutions, Error> {
         let board = self.checked_board()?;
         let source = match self.engine {
-            Engine::Reference => {
-                Source::Reference { solver: Solver::new(&board), unique: self.unique }
+            Engine::Reference => Source::Reference(Solver::new(&board)),
+            Engine::Bitmask => {
+                Source::Bitmask { placements: LatePlacements::new(&board), found: Vec::new() }
             }
             _ => Source::Backtrack(self.finder(&board)?),
         };
-        Ok(Solutions { source })
+        Ok(Solutions { source, unique: self.unique })
     }
 
     fn finder(&self, board: &Board) -> Result<Finder, Error> {
@@ -139,7 +143,14 @@ impl Lister {
         if self.engine == Engine::Reference || self.n == 0 {
             return Ok(self.solutions()?.try_for_each(|solution| visit(solution.columns())));
         }
-        parallel::for_each(self.finder(&board)?, self.n, thread_count(self.threads)?, visit)
+        let threads = thread_count(self.threads)?;
+        if self.engine == Engine::Bitmask {
+            return LatePlacements::new(&board).visit_solutions(threads, |columns| {
+                let is_wanted = !self.unique || is_lowest_of_orbit(columns);
+                if is_wanted { visit(columns) } else { ControlFlow::Continue(()) }
+            });
+        }
+        parallel::for_each(self.finder(&board)?, self.n, threads, visit)
     }
 
     /// Collects every solution in parallel, in at most about `max_bytes` of memory.
@@ -202,28 +213,44 @@ impl Lister {
 #[derive(Clone, Debug)]
 pub struct Solutions {
     source: Source,
+    unique: bool,
 }
 
 #[derive(Clone, Debug)]
 enum Source {
     Backtrack(Finder),
-    Reference { solver: Solver, unique: bool },
+    /// `found` is what is left of the latest placement's solutions. The next is the last.
+    Bitmask {
+        placements: LatePlacements,
+        found: Vec<Vec<u8>>,
+    },
+    Reference(Solver),
+}
+
+impl Source {
+    fn next(&mut self) -> Option<Box<[u8]>> {
+        Some(match self {
+            Source::Backtrack(finder) => finder.next_solution(&|| false)?.into(),
+            Source::Bitmask { placements, found } => {
+                while found.is_empty() {
+                    let placement = placements.next()?;
+                    found.extend(placements.solutions_of(placement).into_iter().rev());
+                }
+                found.pop()?.into()
+            }
+            Source::Reference(solver) => {
+                solver.next_solution(|| false)?.iter().map(|&column| column as u8).collect()
+            }
+        })
+    }
 }
 
 impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        match &mut self.source {
-            Source::Backtrack(finder) => Some(Solution(finder.next_solution(&|| false)?.into())),
-            Source::Reference { solver, unique } => loop {
-                let columns = solver.next_solution(|| false)?.iter();
-                let columns: Box<[u8]> = columns.map(|&column| column as u8).collect();
-                if !*unique || symmetry::is_lowest_of_orbit(&columns) {
-                    return Some(Solution(columns));
-                }
-            },
-        }
+        let mut all = std::iter::from_fn(|| self.source.next());
+        all.find(|columns| !self.unique || is_lowest_of_orbit(columns)).map(Solution)
     }
 }
 

@@ -8,7 +8,7 @@
 use super::finder::Finder;
 use super::parts::{Part, Parts};
 use crate::error::Error;
-use crate::work::{Stop, StopOnDrop, pool};
+use crate::work::{Stop, Workers};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -20,14 +20,14 @@ const CHUNKS_IN_A_CHANNEL: usize = 4;
 /// The one reader cannot keep up with more workers than this, and each one costs memory.
 const MAX_WORKERS: usize = 64;
 
-/// The columns of some solutions, one solution after another.
-type Chunk = Vec<u8>;
-
-/// The parts that no worker has drawn yet, and the queue of the channels of those that are drawn.
-struct Deck {
-    parts: Parts,
-    queue: SyncSender<Receiver<Chunk>>,
+/// The columns of some solutions of a part, one solution after another.
+struct Chunk {
+    columns: Vec<u8>,
+    ends_part: bool,
 }
+
+/// Where the workers put the channel of each part that they draw.
+type ChannelQueue = SyncSender<Receiver<Chunk>>;
 
 /// Visits the solutions of the finder's board, whose size `n` must not be 0.
 pub(super) fn for_each<B>(
@@ -37,63 +37,62 @@ pub(super) fn for_each<B>(
     mut visit: impl FnMut(&[u8]) -> ControlFlow<B>,
 ) -> Result<ControlFlow<B>, Error> {
     let workers = threads.min(MAX_WORKERS);
-    let (queue, channels_in_order) = sync_channel(2 * workers + 6);
-    let deck = Mutex::new(Some(Deck { parts: finder.parts_to_share(), queue }));
-    let stop = Stop::default();
-    Ok(pool(workers)?.in_place_scope(|scope| {
-        for _ in 0..workers {
-            scope.spawn(|_| work(finder.clone(), &deck, &stop));
-        }
-        let _stop = StopOnDrop(&stop);
-        for chunk in channels_in_order.into_iter().flatten() {
-            chunk.chunks_exact(n).try_for_each(&mut visit)?;
+    let parts = Mutex::new(finder.parts_to_share());
+    let work = |_, queue: &ChannelQueue, stop: &Stop| search(finder.clone(), &parts, queue, stop);
+    Ok(Workers::new(workers)?.run(2 * workers + 6, work, |channels_in_order, _| {
+        for channel in channels_in_order {
+            let mut is_whole = false;
+            for chunk in channel {
+                chunk.columns.chunks_exact(n).try_for_each(&mut visit)?;
+                is_whole = chunk.ends_part;
+            }
+            // Its worker has panicked. The next part's solutions would hide the gap.
+            if !is_whole {
+                break;
+            }
         }
         ControlFlow::Continue(())
     }))
 }
 
 /// Searches parts until none is left, or the reader has gone.
-fn work(mut finder: Finder, deck: &Mutex<Option<Deck>>, stop: &Stop) {
+fn search(mut finder: Finder, parts: &Mutex<Parts>, queue: &ChannelQueue, stop: &Stop) {
     // Small chunks at first bring the first solutions soon.
     let mut chunk_bytes = 1;
     let mut latest = None;
-    while let Some((part, channel)) = draw(deck, latest, stop) {
+    while let Some((part, channel)) = draw(parts, queue, latest, stop) {
         finder.restart(part.board);
-        let mut chunk = Chunk::new();
-        while let Some(columns) = finder.next_solution(&|| stop.is_set()) {
-            chunk.extend_from_slice(columns);
-            if chunk.len() >= chunk_bytes {
-                chunk_bytes = (2 * chunk.len()).min(CHUNK_BYTES);
-                if channel.send(std::mem::take(&mut chunk)).is_err() {
+        let mut columns = Vec::new();
+        while let Some(solution) = finder.next_solution(&|| stop.is_set()) {
+            columns.extend_from_slice(solution);
+            if columns.len() >= chunk_bytes {
+                chunk_bytes = (2 * columns.len()).min(CHUNK_BYTES);
+                let chunk = Chunk { columns: std::mem::take(&mut columns), ends_part: false };
+                if channel.send(chunk).is_err() {
                     return;
                 }
             }
         }
-        if channel.send(chunk).is_err() {
+        if stop.is_set() || channel.send(Chunk { columns, ends_part: true }).is_err() {
             return;
         }
         latest = Some((part.depth, finder.nodes()));
     }
 }
 
-/// The next part, and where to send its solutions. The last draw closes the queue. `latest` is the
-/// depth of the worker's previous part, and its nodes.
+/// The next part, and where to send its solutions. `latest` is the depth of the worker's previous
+/// part, and its nodes.
 fn draw(
-    deck: &Mutex<Option<Deck>>,
+    parts: &Mutex<Parts>,
+    queue: &ChannelQueue,
     latest: Option<(usize, u64)>,
     stop: &Stop,
 ) -> Option<(Part, SyncSender<Chunk>)> {
-    let mut guard = deck.lock().ok()?;
-    let Deck { parts, queue } = guard.as_mut()?;
+    let mut parts = parts.lock().ok()?;
     if let Some((depth, nodes)) = latest {
         parts.learn(depth, nodes);
     }
+    let part = parts.next(&|| stop.is_set())?;
     let (channel, receiver) = sync_channel(CHUNKS_IN_A_CHANNEL);
-    match parts.next(&|| stop.is_set()) {
-        Some(part) if queue.send(receiver).is_ok() => Some((part, channel)),
-        _ => {
-            *guard = None;
-            None
-        }
-    }
+    queue.send(receiver).ok().map(|()| (part, channel))
 }

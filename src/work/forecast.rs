@@ -4,15 +4,12 @@
 //! That can correct only the classes of which it has seen a unit, and a job takes its classes more
 //! or less in turn. So a long run starts with *scouts*: a few units from all over its list.
 
-use super::calibration::{Calibration, Group};
+use super::calibration::{Calibration, JobClass};
+use super::draws::{MOST_SAMPLED, WeightedDraws, one_of_each_block};
 use super::progress::Progress;
-use super::runner::Run;
-use super::scramble;
+use super::task_list::TaskList;
 use std::collections::BTreeMap;
 use std::time::Duration;
-
-/// A longer list is summed from a sample of this many units, so that the run can start at once.
-const MOST_SAMPLED: u64 = 1 << 14;
 
 /// A run that is expected to end within this many seconds has no scouts. Nobody plans by its time
 /// left, and a unit out of turn cannot use what its neighbour left in the worker.
@@ -21,16 +18,13 @@ const SHORTEST_SCOUTED_SECONDS: f64 = 20.0;
 const MOST_SCOUTS: usize = 64;
 const SCOUTED_SHARE: f64 = 0.08;
 
-/// Multiples of this, less their whole parts, are evenly spread however many are taken.
-const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
-
 /// Units in flight are never taken to have done more than this share of what is left.
 const MOST_IN_FLIGHT: f64 = 0.9;
 
 /// A unit that stands for a block of its neighbours, or in a short list for itself alone.
 struct Sampled {
     place: u64,
-    group: Group,
+    class: JobClass,
     /// The unit's own nominal seconds, and those of the block if all its units are like it.
     seconds: f64,
     block_seconds: f64,
@@ -38,7 +32,7 @@ struct Sampled {
 
 /// The work of one run of a list, as its units finish.
 pub(super) struct Forecast<'a> {
-    run: &'a Run<'a>,
+    run: &'a TaskList<'a>,
     threads: usize,
     /// The units that were pending at the start, or a sample of them, in the order of the list.
     sample: Vec<Sampled>,
@@ -46,13 +40,13 @@ pub(super) struct Forecast<'a> {
     total_seconds: f64,
     /// The nominal seconds that are left. A block is taken off when its sampled unit finishes, so
     /// that no error of the sample is left over at the end.
-    seconds_left: BTreeMap<Group, f64>,
+    seconds_left: BTreeMap<JobClass, f64>,
     units_left: u64,
     calibration: Calibration,
 }
 
 impl<'a> Forecast<'a> {
-    pub(super) fn new(run: &'a Run<'a>, threads: usize) -> Self {
+    pub(super) fn new(run: &'a TaskList<'a>, threads: usize) -> Self {
         let is_pending = |place: u64| !(run.task)(place).done_before;
         let (mut pending, done): (Vec<_>, Vec<_>) =
             one_of_each_block(0..run.places, run.places).partition(|&(place, _)| is_pending(place));
@@ -67,13 +61,13 @@ impl<'a> Forecast<'a> {
             let task = (run.task)(place);
             let job = run.jobs[task.job];
             let seconds = job.nominal_seconds(task.unit);
-            let group = Group::of(task.job, job, task.unit);
-            Sampled { place, group, seconds, block_seconds: seconds * block_len as f64 }
+            let class = (task.job, job.class(task.unit));
+            Sampled { place, class, seconds, block_seconds: seconds * block_len as f64 }
         };
         let sample: Vec<Sampled> = pending.into_iter().map(measure).collect();
-        let mut seconds_left: BTreeMap<Group, f64> = BTreeMap::new();
+        let mut seconds_left: BTreeMap<JobClass, f64> = BTreeMap::new();
         for unit in &sample {
-            *seconds_left.entry(unit.group).or_default() += unit.block_seconds;
+            *seconds_left.entry(unit.class).or_default() += unit.block_seconds;
         }
         let seconds_done: f64 = done.into_iter().map(|block| measure(block).block_seconds).sum();
         Forecast {
@@ -90,20 +84,13 @@ impl<'a> Forecast<'a> {
     /// The places of the units to start first, in ascending order. Each is drawn in proportion to
     /// its nominal time, so every class that matters gets some.
     pub(super) fn scouts(&self) -> Vec<u64> {
-        let mut planned = 0.0;
-        let running_totals: Vec<f64> = (self.sample.iter())
-            .map(|unit| {
-                planned += unit.block_seconds;
-                planned
-            })
-            .collect();
+        let draws = WeightedDraws::new(self.sample.iter().map(|unit| unit.block_seconds));
+        let planned = draws.total();
         if planned < SHORTEST_SCOUTED_SECONDS * self.threads.max(1) as f64 {
             return Vec::new();
         }
         let (mut scouts, mut scouted) = (Vec::new(), 0.0);
-        for draw in 1..=MOST_SCOUTS {
-            let position = (draw as f64 * GOLDEN_RATIO).fract() * planned;
-            let unit = &self.sample[running_totals.partition_point(|&total| total < position)];
+        for unit in (0..MOST_SCOUTS).map(|number| &self.sample[draws.draw(number)]) {
             if scouted < SCOUTED_SHARE * planned && !scouts.contains(&unit.place) {
                 scouts.push(unit.place);
                 scouted += unit.seconds;
@@ -120,7 +107,7 @@ impl<'a> Forecast<'a> {
         self.units_left = self.units_left.saturating_sub(1);
         if let Ok(index) = self.sample.binary_search_by_key(&place, |unit| unit.place) {
             let unit = &self.sample[index];
-            let left = self.seconds_left.entry(unit.group).or_default();
+            let left = self.seconds_left.entry(unit.class).or_default();
             *left = (*left - unit.block_seconds).max(0.0);
         }
     }
@@ -128,13 +115,14 @@ impl<'a> Forecast<'a> {
     pub(super) fn progress(&self, elapsed: Duration) -> Progress {
         let nominal_left: f64 = self.seconds_left.values().sum();
         let real_left: f64 = (self.seconds_left.iter())
-            .map(|(&group, seconds)| seconds * self.calibration.rate(group))
+            .map(|(&class, seconds)| seconds * self.calibration.rate(class))
             .sum();
         // Units in flight have used whatever thread time the finished ones do not account for.
         let in_flight =
             elapsed.as_secs_f64() * self.threads as f64 - self.calibration.seconds_spent();
         let share_in_flight = in_flight / real_left.max(f64::MIN_POSITIVE);
-        let share_to_do = 1.0 - share_in_flight.clamp(0.0, MOST_IN_FLIGHT);
+        let most_in_flight = if self.calibration.is_measured() { MOST_IN_FLIGHT } else { 0.0 };
+        let share_to_do = 1.0 - share_in_flight.clamp(0.0, most_in_flight);
 
         let busy_threads = self.units_left.min(self.threads as u64).max(1);
         let wall_seconds = real_left * share_to_do / busy_threads as f64;
@@ -146,23 +134,6 @@ impl<'a> Forecast<'a> {
             remarks: self.run.remarks.clone(),
         }
     }
-}
-
-/// Cuts `count` places into at most [`MOST_SAMPLED`] blocks, and gives a place of each with the
-/// block's length. The place is picked by a hash, so that no pattern in the list lines up with it.
-fn one_of_each_block(
-    mut places: impl Iterator<Item = u64>,
-    count: u64,
-) -> impl Iterator<Item = (u64, u64)> {
-    let stride = count.div_ceil(MOST_SAMPLED).max(1);
-    let mut passed = 0;
-    (0..count).step_by(stride as usize).map_while(move |first| {
-        let len = stride.min(count - first);
-        let picked = first + scramble(first) % len;
-        let place = places.nth((picked - passed) as usize)?;
-        passed = picked + 1;
-        Some((place, len))
-    })
 }
 
 #[cfg(test)]
@@ -189,7 +160,7 @@ mod tests {
 
     /// Checks the forecast, on two threads, of a list whose units before `done` were done before.
     fn with_forecast(places: u64, done: u64, check: impl FnOnce(Forecast)) {
-        let run = Run {
+        let run = TaskList {
             jobs: &[&Even(places)],
             task: &|unit| Task { job: 0, unit, done_before: unit < done },
             places,

@@ -22,7 +22,7 @@ const PROCESS_COST: u64 = 16 * MIB;
 const THREAD_RESIDENT: u64 = MIB / 2;
 /// The writable mappings of a thread, beside those of its worker: mostly its stack.
 const THREAD_DATA: u64 = 3 * MIB;
-/// The same, with the addresses that the C library reserves for the thread's `malloc`.
+/// A thread's mappings, with the addresses that the C library reserves for its `malloc`.
 const THREAD_ADDRESSES: u64 = 67 * MIB;
 
 /// An allocator that uses huge pages starts one for each size of block in each thread, which can

@@ -4,28 +4,25 @@
 //! calling thread collects the subtotals and reports progress.
 
 use super::forecast::Forecast;
-use super::progress::{Progress, Remarks};
-use super::{Budget, Halt, Job, Stop, StopOnDrop, StopOnPanic, Worker, pool};
+use super::job::Worker;
+use super::progress::Progress;
+use super::stop::{Halt, Stop};
+use super::task_list::{Task, TaskList};
+use super::workers::Workers;
 use crate::error::Error;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
+/// The results that may wait for each thread, so that a slow disk seldom holds the workers back.
+const BACKLOG_FOR_A_THREAD: usize = 256;
 
 pub(crate) type OnProgress<'a> = dyn FnMut(&Progress) -> ControlFlow<()> + Send + 'a;
 
 pub(crate) fn ignore_progress<'a>() -> Box<OnProgress<'a>> {
     Box::new(|_| ControlFlow::Continue(()))
-}
-
-/// A unit of one of a run's jobs.
-#[derive(Clone, Copy)]
-pub(crate) struct Task {
-    pub job: usize,
-    pub unit: u64,
-    pub done_before: bool,
 }
 
 pub(crate) struct Finished {
@@ -77,19 +74,7 @@ impl Order {
     }
 }
 
-/// A list of units, and what it may use to count them.
-pub(crate) struct Run<'a> {
-    pub jobs: &'a [&'a dyn Job],
-    /// The list: the task in each of so many places, of which `pending` were not done before.
-    pub task: &'a (dyn Fn(u64) -> Task + Sync),
-    pub places: u64,
-    pub pending: u64,
-    pub budget: &'a Budget,
-    pub on_thread_start: &'a (dyn Fn(usize) + Sync),
-    pub remarks: Remarks,
-}
-
-impl Run<'_> {
+impl TaskList<'_> {
     /// Works until the list is finished, `on_progress` breaks, or something fails.
     pub(crate) fn work(
         &self,
@@ -99,7 +84,7 @@ impl Run<'_> {
         self.work_with(|forecast| forecast.scouts(), collector, on_progress)
     }
 
-    /// The same without scouts: the units are started strictly in the order of the list.
+    /// As [`Self::work`], but without scouts: the units are started strictly in the order of the list.
     pub(crate) fn work_in_order(
         &self,
         collector: &mut dyn Collector,
@@ -123,16 +108,13 @@ impl Run<'_> {
             return Ok(());
         }
 
-        let (stop, order) = (Stop::default(), Order::new(scouts(&forecast), self.places));
-        let (memory, (sender, receiver)) = (self.budget.share(threads), mpsc::channel());
-        pool(threads)?.in_place_scope(|scope| {
-            let _stop = StopOnDrop(&stop);
-            for sender in vec![sender; threads] {
-                scope.spawn(|_| {
-                    (self.on_thread_start)(rayon::current_thread_index().unwrap_or(0));
-                    self.serve(&order, sender, memory, &stop);
-                });
-            }
+        let order = Order::new(scouts(&forecast), self.places);
+        let memory = self.budget.share(threads);
+        let work = |thread: usize, results: &SyncSender<_>, stop: &Stop| {
+            (self.on_thread_start)(thread);
+            self.serve(&order, results, memory, stop);
+        };
+        Workers::new(threads)?.run(BACKLOG_FOR_A_THREAD * threads, work, |receiver, stop| {
             let mut reported = Instant::now();
             loop {
                 match receiver.recv_timeout(REPORT_EVERY.saturating_sub(reported.elapsed())) {
@@ -164,11 +146,10 @@ impl Run<'_> {
     fn serve(
         &self,
         order: &Order,
-        results: Sender<Result<Finished, Error>>,
+        results: &SyncSender<Result<Finished, Error>>,
         memory: usize,
         stop: &Stop,
     ) {
-        let _stop = StopOnPanic(stop);
         let mut worker: Option<(usize, Box<dyn Worker>)> = None;
         while !stop.is_set()
             && let Some(place) = order.take_next()
@@ -193,6 +174,7 @@ impl Run<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::work::{Budget, Job, Remarks};
     use std::panic::{AssertUnwindSafe, catch_unwind};
 
     /// Unit 1 panics. Each of the others takes a millisecond.
@@ -232,7 +214,7 @@ mod tests {
     #[test]
     fn a_panic_stops_the_other_workers_and_keeps_their_results() {
         let (job, mut collected) = (Faulty(AtomicU64::new(0)), Vec::new());
-        let run = Run {
+        let run = TaskList {
             on_thread_start: &drop,
             jobs: &[&job],
             task: &|unit| Task { job: 0, unit, done_before: false },

@@ -10,18 +10,21 @@
 #[cfg(test)]
 mod tests;
 
-use super::memory::footprint;
-use super::{Budget, Expense, Halt, Job, Stop, StopOnPanic, Worker, pool, scramble};
+use super::draws::{WeightedDraws, one_of_each_block};
+use super::expense::Expense;
+use super::job::{Job, Worker};
+use super::memory::{Budget, footprint};
+use super::stop::{Halt, Stop};
+use super::workers::Workers;
 use crate::error::Error;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 /// No margin is narrower than this: machines vary that much from one minute to the next.
 const LEAST_MARGIN: f64 = 0.1;
 /// Samples that are taken whatever the time limit.
 const LEAST_SAMPLES: usize = 2;
-/// The most units whose nominal times are looked at. Those of a larger job stand for their neighbours.
-const MOST_CANDIDATES: u64 = 1 << 16;
 
 /// What a count is expected to cost.
 #[derive(Clone, Debug)]
@@ -104,43 +107,46 @@ pub(crate) fn estimate(
             samples: 0,
         });
     }
-    let (start, population) = (Instant::now(), Population::new(job));
-    let (samples, next, stop) = (samples.max(LEAST_SAMPLES), AtomicUsize::new(0), Stop::default());
+    let start = Instant::now();
+    let blocks: Vec<(u64, u64)> = one_of_each_block(0..job.units(), job.units()).collect();
+    let weight = |&(unit, len): &(u64, u64)| job.nominal_seconds(unit) * len as f64;
+    let draws = WeightedDraws::new(blocks.iter().map(weight));
+    let (samples, next) = (samples.max(LEAST_SAMPLES), AtomicUsize::new(0));
     let memory = budget.share(budget.busy_threads(job.units()));
-    let results = pool(budget.busy_threads(samples as u64))?.broadcast(|_| -> Result<_, Halt> {
-        let _stop = StopOnPanic(&stop);
-        let (mut worker, mut timings) = (job.worker(memory), Vec::new());
+    let time_units = |_, results: &SyncSender<_>, stop: &Stop| {
+        let mut worker = job.worker(memory);
         loop {
-            let index = next.fetch_add(1, Relaxed);
-            if index >= samples || (index >= LEAST_SAMPLES && start.elapsed() >= time_limit) {
-                return Ok((timings, worker.bytes()));
+            let number = next.fetch_add(1, Relaxed);
+            if number >= samples || (number >= LEAST_SAMPLES && start.elapsed() >= time_limit) {
+                return;
             }
-            let unit = population.draw(index);
-            let nominal_seconds = job.nominal_seconds(unit);
-            let cost = project_on_core(&mut *worker, unit, budget, &stop)?;
-            timings.push((cost, nominal_seconds));
+            let (unit, _) = blocks[draws.draw(number)];
+            let cost = project_on_core(&mut *worker, unit, budget, stop);
+            if results.send(cost.map(|cost| (unit, cost, worker.bytes()))).is_err() {
+                return;
+            }
         }
-    });
+    };
 
     let (mut ratios, mut longest_unit, mut bytes_per_thread) = (Vec::new(), 0.0, 0);
-    for result in results {
-        match result {
-            Ok((timings, bytes)) => {
-                for (cost, nominal) in timings {
-                    ratios.push(cost * nominal.recip());
-                    longest_unit = cost.seconds.max(longest_unit);
-                }
-                bytes_per_thread = bytes_per_thread.max(bytes);
-            }
-            Err(Halt::Failed(error)) => return Err(error),
-            Err(Halt::Stopped) => {}
+    Workers::new(budget.busy_threads(samples as u64))?.run(1, time_units, |results, _| {
+        for result in results {
+            let (unit, cost, bytes) = match result {
+                Ok(timing) => timing,
+                Err(Halt::Failed(error)) => return Err(error),
+                Err(Halt::Stopped) => break,
+            };
+            ratios.push(cost * job.nominal_seconds(unit).recip());
+            longest_unit = cost.seconds.max(longest_unit);
+            bytes_per_thread = bytes_per_thread.max(bytes);
         }
-    }
+        Ok(())
+    })?;
     let count = ratios.len() as f64;
     let mean = ratios.iter().fold(Expense::default(), |sum, &ratio| sum + ratio) * count.recip();
     let squared_error = |ratio: &Expense| (ratio.seconds - mean.seconds).powi(2);
     let variance = ratios.iter().map(squared_error).sum::<f64>() / (count - 1.0);
-    let total = mean * population.total();
+    let total = mean * draws.total();
     // A job with no nominal time at all gives NaN, which `max` turns into zero.
     let duration =
         |seconds: f64| Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX);
@@ -180,41 +186,4 @@ fn core_time_of_thread() -> Option<Duration> {
     return rustix::time::clock_gettime(rustix::time::ClockId::ThreadCPUTime).try_into().ok();
     #[cfg(not(any(target_os = "linux", target_os = "macos")))]
     None
-}
-
-/// The units that may be drawn, in order.
-struct Population(Vec<Candidate>);
-
-/// One unit, picked at random to stand for a stretch of neighbouring units.
-struct Candidate {
-    unit: u64,
-    /// The nominal time of all the stretches up to the end of its own.
-    nominal_seconds_so_far: f64,
-}
-
-impl Population {
-    fn new(job: &dyn Job) -> Self {
-        let (units, mut total) = (job.units(), 0.0);
-        let stretch = units.div_ceil(MOST_CANDIDATES).max(1);
-        let candidates = (0..units).step_by(stretch as usize).map(|first| {
-            let len = stretch.min(units - first);
-            let unit = first + scramble(first) % len;
-            total += job.nominal_seconds(unit) * len as f64;
-            Candidate { unit, nominal_seconds_so_far: total }
-        });
-        Population(candidates.collect())
-    }
-
-    /// The nominal time of the whole job.
-    fn total(&self) -> f64 {
-        self.0.last().map_or(0.0, |last| last.nominal_seconds_so_far)
-    }
-
-    /// The unit of one sample. Each lies a golden ratio's part of the total after the one before,
-    /// wrapping round, which spreads the samples evenly however soon they stop.
-    fn draw(&self, index: usize) -> u64 {
-        const GOLDEN_RATIO_PART: f64 = 0.618_033_988_749_895;
-        let position = ((index + 1) as f64 * GOLDEN_RATIO_PART).fract() * self.total();
-        self.0[self.0.partition_point(|each| each.nominal_seconds_so_far < position)].unit
-    }
 }

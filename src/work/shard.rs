@@ -4,7 +4,7 @@
 //! r * M on. Neighbouring units take about the same time, so the shards come out even. Each round
 //! starts at a shard that is picked by a hash of r, so that no pattern in the units lines up with M.
 
-use super::scramble;
+use super::draws::scramble;
 use crate::error::Error;
 
 const MAX_SHARDS: u32 = 1_000_000;

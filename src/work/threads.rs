@@ -1,7 +1,6 @@
 //! How many threads to use, and the pool that holds them.
 
 use crate::error::Error;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const MAX_THREADS: usize = 4096;
 const VARIABLE: &str = "RAYON_NUM_THREADS";
@@ -34,16 +33,4 @@ fn cores() -> usize {
 pub(super) fn most_busy_threads(threads: usize) -> usize {
     const ALWAYS: usize = 32;
     if threads <= ALWAYS { threads } else { threads.min(ALWAYS.max(4 * cores())) }
-}
-
-/// A private pool, so that the library leaves rayon's global one alone.
-pub(crate) fn pool(threads: usize) -> Result<ThreadPool, Error> {
-    ThreadPoolBuilder::new().num_threads(threads.max(1)).build().map_err(|error| {
-        // The system gives the same error when it has no memory for a stack as when there are too
-        // many threads.
-        Error::Resources(format!(
-            "too little memory, or too many processes, to start {threads} threads: {error}; ask for \
-             fewer, or raise `ulimit -v`, `-d` or `-u`"
-        ))
-    })
 }

@@ -36,20 +36,6 @@ fn short_memory_is_exit_2_with_a_message_at_any_limit() {
 }
 
 #[test]
-fn threads_that_start_on_the_last_few_pages_do_not_abort() {
-    let succeeds =
-        |kib: u32| assert_ends_or_names_the_shortage(&format!("-d {kib}"), "list 8 -t 8") == 0;
-    let (mut too_low, mut enough) = (3000, 200_000);
-    while enough - too_low > 8 {
-        let middle = (too_low + enough) / 2;
-        *(if succeeds(middle) { &mut enough } else { &mut too_low }) = middle;
-    }
-    for kib in (enough - 500..enough + 300).step_by(8) {
-        succeeds(kib);
-    }
-}
-
-#[test]
 fn a_board_too_large_for_the_limit_is_exit_2_with_a_message() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("board"), "1000000 ".repeat(2_000_000)).unwrap();

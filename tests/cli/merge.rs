@@ -150,7 +150,7 @@ fn each_pass_is_shown_and_a_total_is_unconfirmed_until_the_double_check_has_pass
 }
 
 #[test]
-fn two_engines_in_one_run_get_the_upgrade_step() {
+fn two_engines_in_one_run_are_refused() {
     let folder = tempdir().unwrap();
     let run = |line: &str| run(&folder, line);
     for (board, old, new) in [("", "parity", "sweep"), ("--place a1", "backtrack", "parity")] {
@@ -159,7 +159,7 @@ fn two_engines_in_one_run_get_the_upgrade_step() {
             run(&format!("12 {board} --engine {engine} --shard {k}/2 --checkpoint {k}")).ok();
         }
         for line in ["merge 1 2", "merge 2 1", "status ."] {
-            run(line).fails(2, &format!("start its other shards with `--engine {old}`"));
+            run(line).fails(2, "the units of two engines do not add up");
         }
     }
 }

@@ -207,30 +207,16 @@ fn the_search_of_a_whole_class_goes_in_the_order_of_the_count_and_a_sample_of_it
     assert!(!results_in_order(audit_of_12().class(3).sample(20).seed(1)).is_sorted());
 }
 
-/// Nothing is timed here: the forecast is held against times that were measured once.
 #[test]
-fn the_forecast_at_28_is_within_one_and_a_half_times_of_what_the_pair_kernel_took() {
-    // Units that the model was not fitted to: their subtotals, and their seconds on a Zen 3.
-    let measured = [
-        (1857, 0_u128, 9.0),
-        (7727, 356_942_552, 23.3),
-        (8805, 31_966_832, 12.3),
-        (39_809, 40_064_360_723_892, 107.5),
-        (45_602, 3_091_014_622_672, 23.6),
-        (58_544, 171_751_630_151_656, 106.0),
-    ];
+fn the_cost_of_an_audit_is_a_multiple_of_the_recorded_times() {
     let run = "n=28 engine=sweep board=empty passes=count:65038:6";
     let mut journal = format!("queens-journal 2\n{}", sealed("", &format!("run {run} shard=1/1")));
-    for (unit, subtotal, _) in measured {
-        journal += &sealed(run, &format!("unit {unit} {subtotal} 1"));
+    for (unit, micros) in [(1857, 3_000_000), (7727, 7_000_000)] {
+        journal += &sealed(run, &format!("unit {unit} 0 {micros}"));
     }
     let folder = tempdir().unwrap();
-    let audit = Auditor::new([file(&folder, "journal", journal)]).describe().unwrap();
-
-    // Without vector instructions, the pair kernel takes two and a half times as long.
-    let slowdown = if Kernel::available() == [Kernel::Portable] { 2.5 } else { 1.0 };
-    let truth = slowdown * measured.iter().map(|&(_, _, seconds)| seconds).sum::<f64>();
-    let forecast = audit.core_time_left().as_secs_f64();
-    println!("forecast {forecast:.0} s, truth {truth:.0} s");
-    assert!((truth / 1.5..truth * 1.5).contains(&forecast));
+    let auditor = || Auditor::new([file(&folder, "journal", &journal)]);
+    let cost = |auditor: Auditor| auditor.describe().unwrap().core_time_left().as_secs_f64();
+    assert_eq!(cost(auditor().quick(true)), 10.0);
+    assert!(cost(auditor()) > 20.0);
 }

@@ -37,7 +37,7 @@ proptest! {
         }
         let squares = by_listing(&board);
         let total = Some(squares[..n].iter().sum());
-        for engine in [Engine::Auto, Engine::Parity, Engine::Backtrack, Engine::Reference] {
+        for engine in [Engine::Auto, Engine::Parity, Engine::Backtrack, Engine::Bitmask, Engine::Reference] {
             let counter = || Counter::for_board(board.clone()).engine(engine).double_check(engine != Engine::Reference);
             let plain = counter().run().unwrap();
             let by_row = counter().by_first_row(true).run().unwrap();

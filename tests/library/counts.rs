@@ -11,6 +11,7 @@ fn total(counter: Counter) -> Option<u128> {
 fn every_engine_gives_the_published_counts() {
     for (engine, largest) in [
         (Engine::Reference, 11),
+        (Engine::Bitmask, 14),
         (Engine::Backtrack, 15),
         (Engine::Parity, 20),
         (Engine::Sweep, 18),
@@ -57,6 +58,8 @@ fn the_number_of_threads_changes_nothing() {
             (Engine::Parity, 17),
             (Engine::Parity, 2),
             (Engine::Sweep, 15),
+            (Engine::Bitmask, 13),
+            (Engine::Bitmask, 5),
             (Engine::Backtrack, 14),
             (Engine::Backtrack, 4),
         ] {
@@ -91,7 +94,7 @@ fn counts_up_to_symmetry_are_the_published_ones() {
 
 #[test]
 fn a_cancelled_count_has_no_total() {
-    for engine in [Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Reference] {
+    for engine in [Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Bitmask, Engine::Reference] {
         let mut fractions = Vec::new();
         let counter = Counter::new(32).engine(engine).threads(1).on_progress(|progress| {
             fractions.push(progress.fraction());

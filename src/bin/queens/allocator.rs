@@ -96,12 +96,9 @@ fn limits() -> Limits {
 fn limit_arenas_of_glibc(addresses: u64) {
     const ADDRESSES_FOR_AN_ARENA: u64 = 2 << 30;
     let arenas = (1 + addresses / ADDRESSES_FOR_AN_ARENA).min(4096) as libc::c_int;
-    // SAFETY: No other thread runs yet, so none allocates or reads the environment.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, arenas);
-        // It is too late for glibc to read this. The library does, to learn what a thread costs.
-        std::env::set_var("MALLOC_ARENA_MAX", arenas.to_string());
-    }
+    // SAFETY: No other thread runs yet, so none allocates.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, arenas) };
+    queens::internal::assume_few_arenas();
 }
 
 /// From now on, the process gets only small pages. Other systems do not give huge ones unasked.

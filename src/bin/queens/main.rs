@@ -27,7 +27,6 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     allocator::prepare();
-    out_of_memory::prepare();
     let out = Output::new();
     let outcome = match cli::parse() {
         Ok(cli) => run(cli, &out),

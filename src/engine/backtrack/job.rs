@@ -7,10 +7,10 @@ use super::prefixes::Prefixes;
 use super::rows::Rows;
 use super::search::Search;
 use super::tight::for_each_solution;
-use super::tree_size::QUICK_SAMPLE;
-use super::witness::ByReference;
+use super::tree_size::{QUICK_SAMPLE, textbook_levels};
 use crate::board::Board;
 use crate::engine::Breakdown;
+use crate::engine::reference::Solver;
 use crate::simd::Backend;
 use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker};
 use std::cell::Cell;
@@ -82,7 +82,7 @@ impl Backtrack {
         Backtrack { board, prefixes, breakdown, rows, backend, method, seconds }
     }
 
-    /// The same units, with a subtotal for each column of the first row, or for each square.
+    /// Gives each unit a subtotal for each column of the first row, or for each square.
     pub(crate) fn with(self, breakdown: Breakdown) -> Self {
         Backtrack { breakdown, ..self }
     }
@@ -114,6 +114,27 @@ impl Backtrack {
     }
 }
 
+/// The reference engine does not look ahead, so a sparse board can take it for ever. An audit uses
+/// it only up to so many of its nodes for each second of the count, which is 2000 times as long.
+const MOST_REFERENCE_NODES: f64 = 1.5e10;
+
+/// Completes each unit by the reference engine, for audits. That shares only the list of prefixes.
+struct ByReference<'a>(&'a Backtrack);
+
+impl Worker for ByReference<'_> {
+    fn run(&mut self, unit: u64, stop: &Stop) -> Result<u128, Halt> {
+        Ok(self.subtotals(unit, stop)?.iter().sum())
+    }
+
+    fn subtotals(&mut self, unit: u64, stop: &Stop) -> Result<Vec<u128>, Halt> {
+        let mut board = self.0.board.clone();
+        for (row, column) in self.0.prefixes.queens(unit) {
+            board.place(row, column)?;
+        }
+        Ok(self.0.with_image(unit, Solver::new(&board).count(self.0.breakdown, stop)?))
+    }
+}
+
 impl Job for Backtrack {
     fn units(&self) -> u64 {
         self.prefixes.units()
@@ -141,8 +162,14 @@ impl Job for Backtrack {
     }
 
     fn witness(&self) -> Option<Witness<'_>> {
-        let job = Box::new(ByReference::new(self)?);
-        Some(Witness { job, means: "the reference engine".into() })
+        let nodes: f64 = textbook_levels(&self.prefixes.rows, 4 * QUICK_SAMPLE).iter().sum();
+        (nodes <= MOST_REFERENCE_NODES * self.seconds.max(5e-4)).then(|| Witness {
+            original: self,
+            means: "the reference engine",
+            slowdown: 200.0,
+            least_memory: 0,
+            worker: Box::new(move |_| Box::new(ByReference(self))),
+        })
     }
 
     fn nominal_seconds(&self, _unit: u64) -> f64 {

@@ -25,7 +25,6 @@ mod tests;
 mod tight;
 mod trace;
 mod tree_size;
-mod witness;
 
 pub(crate) use job::{Backtrack, expected_seconds};
 pub(crate) use method::Method;

@@ -119,7 +119,7 @@ fn both_searches_and_both_plans_agree_with_the_reference() {
             let expected = by_reference(&board, breakdown);
             for second_plan in [false, true] {
                 let mut job = Backtrack::new(&board, second_plan, fastest()).with(breakdown);
-                assert_eq!(totals(&*job.witness().unwrap().job), expected);
+                assert_eq!(totals(&job.witness().unwrap()), expected);
                 for method in [Method::TopDown, Method::TightestFirst] {
                     job.method = method;
                     assert_eq!(totals(&job), expected, "{board:?}, {breakdown:?}, {method:?}");

@@ -15,9 +15,6 @@ use super::tile::Tile;
 use crate::simd::{Backend, Simd, WithSimd};
 use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker};
 
-/// Roughly fitted to the time that plain backtracking takes for a cell, up to n = 17.
-const PLAIN_CELL_SECONDS: f64 = 1e-6;
-
 /// Up to this size, a unit can be counted cell by cell in a second or so, and audits do that.
 const LARGEST_PLAIN_RECOUNT: usize = 17;
 
@@ -99,8 +96,13 @@ impl<W: Weights> Job for ParityJob<W> {
     fn witness(&self) -> Option<Witness<'_>> {
         let is_tagged = self.families.iter().any(|(family, _)| !family.tags.is_empty());
         (self.n <= LARGEST_PLAIN_RECOUNT && !is_tagged).then(|| Witness {
-            job: Box::new(CellByCell(self)),
-            means: "plain backtracking on each cell".into(),
+            original: self,
+            means: "plain backtracking on each cell",
+            slowdown: 200.0,
+            least_memory: 0,
+            worker: Box::new(move |_| {
+                Box::new(|unit, stop: &Stop| self.sum_cell_by_cell(unit, stop))
+            }),
         })
     }
 
@@ -161,33 +163,20 @@ impl<W: Weights, S: Simd> Worker for ParityWorker<'_, W, S> {
     }
 }
 
-/// The same units, with each cell counted by plain backtracking. It uses neither the lists of
-/// placements nor the pair kernel, which makes it a witness for audits.
-struct CellByCell<'a, W>(&'a ParityJob<W>);
-
-impl<W: Weights> Job for CellByCell<'_, W> {
-    fn units(&self) -> u64 {
-        self.0.units()
-    }
-
-    fn denominator(&self) -> u32 {
-        self.0.denominator
-    }
-
-    fn nominal_seconds(&self, unit: u64) -> f64 {
-        self.0.units.get(unit).tile.cells() as f64 * PLAIN_CELL_SECONDS
-    }
-
-    fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
-        Box::new(|unit: u64, stop: &Stop| {
-            let (TileCounter { family, weights, .. }, UnitTile { tile, .. }) = self.0.counter(unit);
-            let mut sum = 0;
-            for cell in family.cells(&tile) {
-                let [light, dark] = plain_counts(family, cell, stop).map(u128::from);
-                sum += light * dark * u128::from(weights.of_cell(family, cell));
-                stop.check()?;
-            }
-            Ok(sum)
-        })
+impl<W> ParityJob<W> {
+    /// A unit's subtotal, with each cell counted by plain backtracking. That uses neither the lists
+    /// of placements nor the pair kernel, which makes it a witness for audits.
+    fn sum_cell_by_cell(&self, unit: u64, stop: &Stop) -> Result<u128, Halt>
+    where
+        W: Weights,
+    {
+        let (TileCounter { family, weights, .. }, UnitTile { tile, .. }) = self.counter(unit);
+        let mut sum = 0;
+        for cell in family.cells(&tile) {
+            let [light, dark] = plain_counts(family, cell, stop).map(u128::from);
+            sum += light * dark * u128::from(weights.of_cell(family, cell));
+            stop.check()?;
+        }
+        Ok(sum)
     }
 }

@@ -59,7 +59,7 @@ fn the_witness_and_a_worker_without_memory_find_the_published_counts() {
             for memory in [0, job.least_memory() / 2 + 100_000] {
                 assert_eq!(totals_within(&job, memory), [expected]);
             }
-            assert_eq!(totals(&*job.witness().unwrap().job), [expected]);
+            assert_eq!(totals(&job.witness().unwrap()), [expected]);
         }
     }
 }

@@ -129,10 +129,6 @@ impl Job for Reference {
         self.breakdown.width(self.solver.n)
     }
 
-    fn nominal_seconds(&self, _unit: u64) -> f64 {
-        super::search_nodes(self.solver.n) * NODE_SECONDS / self.units() as f64
-    }
-
     fn worker(&self, _memory: usize) -> Box<dyn Worker + '_> {
         Box::new(self.clone())
     }
@@ -154,6 +150,3 @@ impl Worker for Reference {
 
 #[cfg(test)]
 pub(crate) mod tests;
-
-/// Roughly fitted to the time of whole counts of empty boards, over their `search_nodes`.
-const NODE_SECONDS: f64 = 60e-9;

@@ -9,7 +9,7 @@ use super::projection::Projection;
 use super::sum::UnitCounter;
 use super::time::nominal_seconds;
 use super::units::{SweepUnits, inner_rows};
-use super::witness::ByPairs;
+use super::witness::by_pairs;
 use crate::bits::set_bits;
 use crate::engine::split::class::{Ranking, SIXTHS};
 use crate::engine::split::lines::{EVEN, ODD};
@@ -71,8 +71,7 @@ impl Job for Sweep {
     }
 
     fn witness(&self) -> Option<Witness<'_>> {
-        let job = ByPairs { sweep: self, units: &self.units, n: self.n, backend: self.backend };
-        Some(Witness { job: Box::new(job), means: "the pair kernel".into() })
+        Some(by_pairs(self, &self.units, self.n, self.backend))
     }
 
     fn nominal_seconds(&self, unit: u64) -> f64 {

@@ -3,6 +3,7 @@
 mod control_groups;
 
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use sysinfo::{MemoryRefreshKind, Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Each limit in bytes, or `None` where there is no such limit.
@@ -37,18 +38,17 @@ impl Limits {
             cgroup: control_groups::memory_limit(),
             data,
             addresses: addresses.map(|limit| limit.saturating_sub(addresses_in_use(&mut system))),
-            arena_per_thread: cfg!(target_env = "gnu") && !has_few_arenas(addresses),
+            arena_per_thread: cfg!(target_env = "gnu") && !HAS_FEW_ARENAS.load(Relaxed),
         }
     }
 }
 
-/// Whether glibc is held to so few arenas that they take at most a thirty-second of the addresses,
-/// which the budget's margin covers. The first arena reserves nothing.
-fn has_few_arenas(addresses: Option<u64>) -> bool {
-    const ARENA: u64 = 64 << 20;
-    let few = 1..=1 + addresses.unwrap_or(0) / 32 / ARENA;
-    let arenas = std::env::var("MALLOC_ARENA_MAX").ok().and_then(|text| text.parse().ok());
-    arenas.is_some_and(|arenas| few.contains(&arenas))
+static HAS_FEW_ARENAS: AtomicBool = AtomicBool::new(false);
+
+/// Says that the program holds glibc to so few arenas that a count's margin covers them. Otherwise
+/// each thread is taken to reserve one. It must be said before the first count.
+pub fn assume_few_arenas() {
+    HAS_FEW_ARENAS.store(true, Relaxed);
 }
 
 /// `ulimit -d` and `ulimit -v`.

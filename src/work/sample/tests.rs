@@ -2,6 +2,7 @@
 //! for its expected value.
 
 use super::*;
+use crate::work::draws::{MOST_SAMPLED, scramble};
 
 /// A job whose nominal times are wrong in scale, in trend, and from unit to unit.
 struct MadeUp {
@@ -59,7 +60,7 @@ fn ratio_and_margin(job: &MadeUp, samples: usize) -> (f64, f64) {
 #[test]
 fn estimates_are_right_on_average_and_mostly_within_their_margins() {
     // In the larger jobs, each candidate stands for several units.
-    for (units, jobs, tolerance) in [(2000, 100, 0.03), (3 * MOST_CANDIDATES + 1, 10, 0.08)] {
+    for (units, jobs, tolerance) in [(2000, 100, 0.03), (3 * MOST_SAMPLED + 1, 10, 0.08)] {
         let results: Vec<(f64, f64)> = (0..jobs)
             .map(|seed| ratio_and_margin(&MadeUp { units, seed, wait: Duration::ZERO }, 64))
             .collect();

@@ -62,8 +62,7 @@ pub fn read_counts(mut input: Input) -> Outcome<Counts> {
             }
             continue;
         }
-        let fitting =
-            heading.as_ref().filter(|it| it.delimiter.is_none_or(|sign| text.contains(sign)));
+        let fitting = heading.as_ref().filter(|heading| heading.fits(text));
         let row = fitting.map_or_else(|| first_two_numbers(text), |it| it.row(text));
         let Some([n, count]) = row.map_err(|cause| input.fault(cause))? else {
             counts.lines_passed_over += 1;
@@ -86,8 +85,15 @@ pub fn read_counts(mut input: Input) -> Outcome<Counts> {
 impl CountHeading {
     fn parse(text: &str) -> Result<Option<Self>, String> {
         let delimiter = delimiter_of(text).or(text.contains('\t').then_some('\t'));
-        let cells = csv_cells(text, delimiter);
-        if cells.iter().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit())) {
+        // Where names have spaces in them, more spaces part the names.
+        let cells = match delimiter {
+            None if text.contains("  ") => {
+                text.split("  ").filter(|name| !name.trim().is_empty()).map(String::from).collect()
+            }
+            _ => csv_cells(text, delimiter),
+        };
+        if cells.iter().any(|cell| cell.split([' ', '=', ':']).any(|it| whole_number(it).is_some()))
+        {
             return Ok(None);
         }
         let letters = |cell: &String| cell.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
@@ -106,6 +112,13 @@ impl CountHeading {
             }
         }
         Ok(Some(CountHeading { delimiter, width: cells.len(), columns: [size, count] }))
+    }
+
+    fn fits(&self, text: &str) -> bool {
+        match self.delimiter {
+            Some(delimiter) => text.contains(delimiter),
+            None => text.split_whitespace().count() == self.width,
+        }
     }
 
     /// A line that has neither a size nor a count is no row.
@@ -130,8 +143,9 @@ impl CountHeading {
 fn first_two_numbers(text: &str) -> Result<Option<[u128; 2]>, String> {
     // A comma parts two numbers only where nothing else does, since `14,200` is one.
     for separators in [" \t|;=()[]\"", " \t|;=()[]\","] {
-        let words =
-            text.split(|c| separators.contains(c)).map(|it| it.trim_end_matches([':', ',', '.']));
+        let words = text
+            .split(|c| separators.contains(c))
+            .map(|it| it.trim_end_matches([':', ',', '.', '}']).trim_end_matches("-queens"));
         let mut numbers = words.filter(|word| whole_number(word).is_some() || is_rounded(word));
         if let (Some(n), Some(count)) = (numbers.next().and_then(whole_number), numbers.next()) {
             return Ok(Some([n, whole_number(count).ok_or_else(|| not_plain("count", count))?]));

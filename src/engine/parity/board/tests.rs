@@ -75,7 +75,7 @@ fn every_kernel_agrees_with_backtracking_with_and_without_memory() {
             assert_eq!(totals_within(&job, job.least_memory() * 3 / 4), expected);
         }
         let job = job(&board, Breakdown::Total, Ranking::Ascending);
-        assert_eq!(totals(&*job.witness().unwrap().job), [expected.iter().sum()]);
+        assert_eq!(totals(&job.witness().unwrap()), [expected.iter().sum()]);
     }
 }
 

@@ -4,9 +4,9 @@ use super::workload::{Workload, check};
 use crate::failure::{Failure, Outcome};
 use crate::signals;
 use crate::stderr::note;
+use queens::internal::{Stop, Workers};
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::SyncSender;
 use std::time::{Duration, Instant};
 
 /// How long the supervising thread waits for a result before it looks at the clock and for signals.
@@ -52,50 +52,39 @@ impl Load {
         length: Duration,
         mut watch: impl FnMut(Duration, Option<Run>) -> Outcome<ControlFlow<()>>,
     ) -> Outcome {
-        let (start, stop) = (Instant::now(), AtomicBool::new(false));
-        let (sender, receiver) = mpsc::channel();
-        std::thread::scope(|scope| {
-            let mut supervise = || {
-                for thread in 0..self.threads {
-                    let (sender, stop) = (sender.clone(), &stop);
-                    std::thread::Builder::new()
-                        .spawn_scoped(scope, move || self.serve(thread, &sender, stop))
-                        .map_err(|error| {
-                            Failure::Input(format!("cannot start a thread: {error}"))
-                        })?;
+        let start = Instant::now();
+        let serve =
+            |thread, results: &SyncSender<_>, stop: &Stop| self.serve(thread, results, stop);
+        let outcome = Workers::new(self.threads)?.run(self.threads, serve, |results, stop| {
+            let mut lacks_result = vec![true; self.threads];
+            while signals::arrived().is_none()
+                && (start.elapsed() < length || lacks_result.contains(&true))
+            {
+                let run: Option<Run> = results.recv_timeout(TICK).ok().transpose()?;
+                if let Some(run) = &run {
+                    lacks_result[run.thread] = false;
                 }
-                let mut lacks_result = vec![true; self.threads];
-                while signals::arrived().is_none()
-                    && (start.elapsed() < length || lacks_result.contains(&true))
-                {
-                    let run: Option<Run> = receiver.recv_timeout(TICK).ok().transpose()?;
-                    if let Some(run) = &run {
-                        lacks_result[run.thread] = false;
-                    }
-                    if watch(start.elapsed(), run)?.is_break() {
-                        break;
-                    }
+                if watch(start.elapsed(), run)?.is_break() {
+                    break;
                 }
-                Ok(())
-            };
-            let outcome: Outcome = supervise();
+            }
             // The results are still to be printed, and many threads take a while to stop.
             signals::set_must_save(true);
-            stop.store(true, Relaxed);
-            outcome
-        })?;
+            stop.set();
+            // A wrong result counts even if it came too late to be timed.
+            let late = results.iter().flatten().find(|run| run.fault.is_some());
+            late.map_or(Ok(()), |run| watch(start.elapsed(), Some(run)).map(drop))
+        });
         signals::set_must_save(false);
-        // A wrong result counts even if it came too late to be timed.
-        let late = receiver.try_iter().flatten().find(|run| run.fault.is_some());
-        late.map_or(Ok(()), |run| watch(start.elapsed(), Some(run)).map(drop))
+        outcome
     }
 
     /// The life of one thread: it counts and sends the result, until `stop` is set.
-    fn serve(&self, thread: usize, results: &Sender<Outcome<Run>>, stop: &AtomicBool) {
+    fn serve(&self, thread: usize, results: &SyncSender<Outcome<Run>>, stop: &Stop) {
         let flow = |_: &_| {
-            if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if stop.is_set() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        while !stop.load(Relaxed) {
+        while !stop.is_set() {
             let start = Instant::now();
             let checked = match self.workload.counter(1, thread).on_progress(flow).run() {
                 Ok(report) if report.units_done() < report.units() => return,

@@ -96,7 +96,8 @@ impl Scaling {
         let one_round: f64 = self.thread_counts.iter().copied().map(share).sum();
         let counts_in_all = self.runs as f64 * one_round + share(self.most_threads());
 
-        let backtracks = matches!(self.workload.engine, Engine::Backtrack | Engine::Reference);
+        let backtracks =
+            matches!(self.workload.engine, Engine::Backtrack | Engine::Bitmask | Engine::Reference);
         let (mut n, mut core_seconds) = (8, 0.0);
         while n < MAX_COUNT - 1 {
             let counter = Workload { n: n + 1, ..self.workload.clone() }.counter(1, 0);

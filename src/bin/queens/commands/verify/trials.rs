@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 pub const LEGEND: &str = "\
 A kernel's name alone stands for the parity engine. unique: A002562, A032522 and A033148.
-list: the solutions that backtrack collects with each kernel are those of reference, in order.
+list: the solutions that bitmask and each kernel of backtrack collect are those of reference, in order.
 -: left out, because it would take longer than all the rest.";
 
 /// The largest size whose solutions are listed.
@@ -32,6 +32,7 @@ pub enum Trial {
         kernel: Kernel,
         is_first: bool,
     },
+    Bitmask,
     Reference,
     Unique,
     List,
@@ -45,6 +46,7 @@ impl Trial {
             Trial::Sweep(kernel) => format!("sweep-{kernel}"),
             Trial::Backtrack { is_first: true, .. } => "backtrack".into(),
             Trial::Backtrack { kernel, .. } => format!("backtrack-{kernel}"),
+            Trial::Bitmask => "bitmask".into(),
             Trial::Reference => "reference".into(),
             Trial::Unique => "unique".into(),
             Trial::List => "list".into(),
@@ -57,6 +59,7 @@ impl Trial {
             Trial::Parity(_) => Some(Engine::Parity),
             Trial::Sweep(_) => Some(Engine::Sweep),
             Trial::Backtrack { .. } => Some(Engine::Backtrack),
+            Trial::Bitmask => Some(Engine::Bitmask),
             Trial::Reference => Some(Engine::Reference),
             Trial::Unique | Trial::List => None,
         }
@@ -101,6 +104,7 @@ impl Trials {
             let reach = if is_first { reach(15, 4) } else { reach(14, 5) };
             trials.push((Trial::Backtrack { kernel, is_first }, reach));
         }
+        trials.push((Trial::Bitmask, reach(13, 6)));
         trials.push((Trial::Reference, reach(12, 8)));
         trials.push((Trial::Unique, largest));
         trials.push((Trial::List, LARGEST_LIST));
@@ -137,6 +141,7 @@ impl Trials {
                 Trial::Backtrack { kernel, .. } => {
                     Some(count(counter.engine(Engine::Backtrack).kernel(kernel)))
                 }
+                Trial::Bitmask => Some(count(counter.engine(Engine::Bitmask))),
                 Trial::Reference => Some(count(counter.engine(Engine::Reference).threads(1))),
                 Trial::Unique => first_report.as_ref().map(|report| Ok(compare_symmetric(report))),
                 Trial::List => Some(self.compare_lists(n)),
@@ -149,18 +154,21 @@ impl Trials {
         Ok(findings)
     }
 
-    /// Compares the solutions that the backtracker lists with each kernel with the reference's.
+    /// Compares the solutions that the plain solver and each kernel of the backtracker list with
+    /// the reference's.
     fn compare_lists(&self, n: usize) -> Outcome<Finding> {
         let solutions: Vec<_> = Lister::new(n).engine(Engine::Reference).solutions()?.collect();
-        for &kernel in &self.kernels {
+        let by_kernel = self.kernels.iter().map(|&kernel| (Engine::Backtrack, kernel));
+        for (engine, kernel) in by_kernel.chain([(Engine::Bitmask, Kernel::Auto)]) {
             let mut expected = solutions.iter();
-            let lister = Lister::new(n).kernel(kernel).threads(self.threads);
+            let lister = Lister::new(n).engine(engine).kernel(kernel).threads(self.threads);
             let flow = lister.for_each(|columns| match expected.next() {
                 Some(solution) if solution.columns() == columns => ControlFlow::Continue(()),
                 _ => ControlFlow::Break(()),
             })?;
             if flow.is_break() || expected.next().is_some() {
-                let fault = format!("differs between reference and backtrack with {kernel}");
+                let fault =
+                    format!("differs between reference and {engine} with the {kernel} kernel");
                 return Ok(Finding::Fault(fault));
             }
         }

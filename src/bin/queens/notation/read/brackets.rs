@@ -116,7 +116,9 @@ impl Brackets {
             return Vec::new();
         }
         if pieces(text).nth(1).is_none() {
-            let kind = line::data(text, rules).filter(|_| text.len() > 1);
+            // In a line of text, `(4-12)` is a range.
+            let is_range = self.open.is_empty() && text.contains(['-', '/']) && !text.contains('Q');
+            let kind = line::data(text, rules).filter(|_| text.len() > 1 && !is_range);
             return Vec::from_iter(kind.filter(|kind| !matches!(kind, Kind::Entry(_))));
         }
         let whole = line::data(text, rules).map(|kind| vec![kind]);

@@ -79,8 +79,15 @@ fn symbols(text: &str, rules: &Rules) -> Option<Row> {
         return Some(only.chars().take(MAX_SIDE + 1).collect());
     }
     let mut row: Row = cells(text).take(MAX_SIDE + 1).map(symbol).collect::<Option<_>>()?;
-    // Where free squares are drawn, an empty cell at the end is only a last delimiter.
+    // Where free squares are drawn, an empty cell at either end is only a delimiter.
     let is_free = |&c: &char| !QUEENS.contains(&c) && c != '#' && !rules.names(c);
+    if let [EMPTY_CELL, inner @ .., _] = &row[..]
+        && text.starts_with('\t')
+        && !inner.contains(&EMPTY_CELL)
+        && inner.iter().any(is_free)
+    {
+        row.remove(0);
+    }
     if let Some((&EMPTY_CELL, others)) = row.split_last()
         && !others.contains(&EMPTY_CELL)
         && (others.len() == 1 || others.iter().any(is_free))
@@ -117,6 +124,18 @@ fn is_row(row: &[char], rules: &Rules) -> bool {
         (Some(letter), _) => row.len() >= 4 && letters.all(|c| c == letter),
         (None, [only]) => rules.names(*only) || *only == '.' || QUEENS.contains(only),
         (None, _) => !row.is_empty() && !unnamed().any(|c| "()[]{}:/?".contains(c)),
+    }
+}
+
+/// Whether a line could be a rule such as `-----`, or dots that show progress.
+pub fn may_be_decoration(row: &[char], text: &str, rules: &Rules) -> bool {
+    let is_uniform = row.iter().all(|&symbol| symbol == row[0]);
+    let is_mark = |symbol: &char| "-=_*~#<>+ ".contains(*symbol) && Some(*symbol) != rules.queen;
+    let is_dots = text.trim().chars().all(|c| c == '.');
+    if rules.is_puzzle {
+        is_uniform && is_mark(&row[0])
+    } else {
+        is_dots || row.iter().all(is_mark) || row.len() <= 2 && !has_queen(row, rules)
     }
 }
 
@@ -192,7 +211,7 @@ impl Grid {
                  it is a free square"
             ),
             [] | [_] => return Ok(Meanings { queen, blocked }),
-            _ => unknown_symbols(&left, rules),
+            _ => unknown_symbols(&left, &Rules { queen: rules.queen.or(usual_queen), ..*rules }),
         };
         Err(problem)
     }

@@ -6,7 +6,7 @@
 use super::Rules;
 use super::cells::is_digits;
 use super::columns::{self, Columns, DIGITS, ListForm};
-use super::grid::{self, EMPTY_CELL, Grid, MAX_SIDE, Row, has_queen};
+use super::grid::{self, EMPTY_CELL, Grid, MAX_SIDE, Row};
 use super::item::{Item, Kind, Sink, Step, Written, refuse};
 use super::scan::scan;
 use super::squares::WrittenSquare;
@@ -79,6 +79,11 @@ impl NextStep<'_> {
         }
     }
 
+    /// Whether a line of dots is as wide as the grid right above it, and so is a row too many.
+    fn follows_grid_like(&self, row: &Row) -> bool {
+        row[0] == '.' && self.ruler_width == Some(row.len())
+    }
+
     fn release(&mut self) -> Step {
         let Some((list, line)) = self.counting_up.take() else { return Ok(()) };
         (self.sink)(Item { line, text: "", label: "", kind: Kind::Board(Written::Columns(list)) })
@@ -130,10 +135,7 @@ impl Joiner<'_, '_> {
         if row.len() > MAX_SIDE {
             return refuse(item.line, format!("a grid may be at most {MAX_SIDE} squares wide"));
         }
-        let is_sure = match self.rules.is_puzzle {
-            true => row.iter().any(|&symbol| symbol != row[0] || symbol == '.'),
-            false => has_queen(&row, self.rules),
-        };
+        let is_sure = !grid::may_be_decoration(&row, item.text, self.rules);
         match &self.open {
             Open::Rows { rows, unsure } if rows[0].len() != row.len() && *unsure == rows.len() => {
                 self.open = Open::Nothing;
@@ -148,7 +150,8 @@ impl Joiner<'_, '_> {
         *unsure += usize::from(!is_sure && *unsure == rows.len());
         rows.push(row);
         // A puzzle has one board, so there a row too many must not be taken for decoration.
-        let counted = if *unsure == rows.len() { rows.len() } else { rows.len() - *unsure };
+        let is_decorated = *unsure < rows.len() && rows[0][0] != '.';
+        let counted = if is_decorated { rows.len() - *unsure } else { rows.len() };
         let is_whole = counted == rows[0].len() && !self.rules.is_puzzle;
         if is_whole {
             rows.drain(..rows.len() - counted);
@@ -237,7 +240,12 @@ impl Joiner<'_, '_> {
                 {
                     Kind::Board(Written::Columns(Columns::of_digits(row.iter().copied())))
                 }
-                _ if unsure == rows.len() && rows.len() < rows[0].len() => return Ok(()),
+                _ if unsure == rows.len()
+                    && rows.len() < rows[0].len()
+                    && !self.next_step.follows_grid_like(&rows[0]) =>
+                {
+                    return Ok(());
+                }
                 _ if rows.iter().flatten().all(|&symbol| symbol == EMPTY_CELL) => return Ok(()),
                 _ => Kind::Board(Written::Grid(Grid::new(rows))),
             },

@@ -94,10 +94,10 @@ fn write_object(object: &Map<String, Value>, path: &str, rules: &Rules, lines: &
 }
 
 fn write_value(value: &Value, path: &str, rules: &Rules, lines: &mut Vec<String>) {
+    let is_under_a_label = path.split(' ').any(|key| role_named(key).is_some());
     // A puzzle may have a name or a date, though a file of lines may not.
-    let is_detail = |text: &str| {
-        rules.is_puzzle && role_named(path).is_none() && line::data(text, rules).is_none()
-    };
+    let is_detail =
+        |text: &str| rules.is_puzzle && !is_under_a_label && line::data(text, rules).is_none();
     match (value, list_text(value)) {
         (Value::Array(_), Some(list)) => lines.push(format!("{path}: {list}")),
         (Value::Array(values), None) => {
@@ -110,9 +110,7 @@ fn write_value(value: &Value, path: &str, rules: &Rules, lines: &mut Vec<String>
         }
         (Value::String(text), _) if !is_detail(text) => lines.push(format!("{path}: {text}")),
         (Value::Null, _) if !rules.is_puzzle => lines.push(format!("{path}: null")),
-        (other, _) if role_named(path).is_some() && rules.is_puzzle => {
-            lines.push(format!("{path}: {other}"))
-        }
+        (other, _) if is_under_a_label && rules.is_puzzle => lines.push(format!("{path}: {other}")),
         _ => {}
     }
 }

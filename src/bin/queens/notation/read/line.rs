@@ -36,6 +36,11 @@ pub fn parse<'a>(text: &'a str, rules: &Rules) -> Line<'a> {
     if is_blank || is_frame(text, rules) {
         return alone(Kind::Blank);
     }
+    // `[3]` alone numbers a board, as `3` does.
+    let index = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    if let Some(index) = index.filter(|it| is_digits(it) && *it != "0") {
+        return alone(Kind::Entry(index));
+    }
     if let Some(kind) = data(text, rules) {
         return alone(kind);
     }
@@ -77,6 +82,7 @@ pub fn data<'a>(text: &'a str, rules: &Rules) -> Option<Kind<'a>> {
         Some(entry) => Columns::parse(entry).filter(|list| list.entries.len() == 1),
         // Programs indent and align with tabs, so only in a puzzle do two of them mark an empty cell.
         None if !rules.is_puzzle && trimmed.contains("\t\t") => None,
+        None if rules.is_puzzle && is_in_pairs(text) => None,
         None => Columns::parse(if rules.is_puzzle { text } else { trimmed })
             .filter(|list| list.entries.len() > 1),
     };
@@ -93,6 +99,16 @@ pub fn data<'a>(text: &'a str, rules: &Rules) -> Option<Kind<'a>> {
         Some(squares) => Some(Kind::Board(Written::Squares(squares))),
         None => Fen::parse(text).map(|fen| Kind::Board(Written::Fen(fen))),
     }
+}
+
+/// `1,2, 3,4`
+fn is_in_pairs(text: &str) -> bool {
+    let is_pair = |word: &str| {
+        word.trim_end_matches(',')
+            .split_once(',')
+            .is_some_and(|(a, b)| is_digits(a) && is_digits(b))
+    };
+    text.split_whitespace().nth(1).is_some() && text.split_whitespace().all(is_pair)
 }
 
 fn is_entry(text: &str) -> bool {
@@ -116,7 +132,10 @@ fn label_ends(text: &str) -> impl Iterator<Item = usize> {
     let is_inside_pair =
         move |at: usize| start[..at].ends_with(is_digit) && start[at + 1..].starts_with(is_digit);
     let signs = start.match_indices([':', '=']).filter(move |&(at, _)| !is_inside_pair(at));
-    let after_signs = signs.chain(start.match_indices("<-")).chain(start.match_indices(" - "));
+    let after_signs = signs
+        .chain(start.match_indices("<-"))
+        .chain(start.match_indices(" - "))
+        .chain(start.match_indices("->"));
     let after_signs = after_signs.map(|(at, sign)| at + sign.len());
 
     let indent = start.len() - start.trim_start().len();
@@ -125,17 +144,19 @@ fn label_ends(text: &str) -> impl Iterator<Item = usize> {
     let is_index = is_digits(number) && number != first_word || first_word == "-";
     let after_index = is_index.then_some(indent + first_word.len());
 
-    // Words end at a tab, as in `Solution 3<tab>`, or else at any space before the first digit.
-    let before_digits = &start[..start.find(is_digit).unwrap_or(start.len())];
-    let spaces = start.match_indices('\t').take(1).chain(before_digits.match_indices(' '));
-    let after_words = spaces.map(|(at, _)| at + 1).filter(|&end| ends_with_word(&start[..end]));
+    // `Solution 3` is a label before a tab. Before a space the 3 could be a column, unlike `#3`.
+    let tab = start[indent..].find('\t').map(|at| indent + at);
+    let tab = tab.filter(|&at| ends_with_word(start[..at].trim_end_matches(is_digit)));
+    let spaces =
+        start.match_indices(' ').map(|(at, _)| at).filter(|&at| ends_with_word(&start[..at]));
+    let after_words = tab.into_iter().chain(spaces).map(|at| at + 1);
     after_signs.chain(after_index).chain(after_words).chain([0])
 }
 
-/// The word may have a number after it, as in `Solution #3`.
 fn ends_with_word(label: &str) -> bool {
-    let label =
-        label.trim_end_matches(|c: char| c.is_whitespace() || c.is_ascii_digit() || c == '#');
+    let numbered =
+        label.rsplit_once('#').filter(|(_, number)| is_digits(number) || number.is_empty());
+    let label = numbered.map_or(label, |(words, _)| words).trim_end();
     label.rsplit(is_separator).next().is_some_and(has_word)
 }
 
@@ -154,6 +175,7 @@ fn labelled_data<'a>(label: &'a str, rest: &'a str, rules: &Rules) -> Option<Lin
     // Text has times, fractions and dashes too. They are data only where the rest leaves no doubt.
     let name = name_of(label);
     let names_squares = || name.is_empty() || name.starts_with("queen") || rules.is_puzzle;
+    let has_only_a_number = name.is_empty() && label.contains(|c: char| c.is_ascii_digit());
     let kind = match kind {
         _ if is_crowded(label) => return None,
         Kind::Entry(_) if !remark.is_empty() => return None,
@@ -174,7 +196,11 @@ fn labelled_data<'a>(label: &'a str, rest: &'a str, rules: &Rules) -> Option<Lin
         {
             return None;
         }
-        Kind::Row(row) if row.len() < 4 || !has_queen(&row, rules) && name != "row" => return None,
+        Kind::Row(row)
+            if row.len() < 4 || !has_queen(&row, rules) && name != "row" && !has_only_a_number =>
+        {
+            return None;
+        }
         kind => kind,
     };
     Some(Line { label, kind, remark })

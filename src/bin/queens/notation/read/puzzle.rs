@@ -1,12 +1,12 @@
 //! The last step for `--board`: makes one board of the file, and assumes nothing. A wrong guess
 //! here would be a wrong count, so what the file does not say, an option must.
 
-use super::cells::{is_digits, is_padding};
+use super::cells::{is_digits, is_padding, pieces};
 use super::columns::{Columns, DIGITS, ListForm};
 use super::item::{Item, Kind, Step, Written, refuse};
 use super::join::read_items;
-use super::squares::{Form, WrittenSquare};
-use super::text::{is_only_text, is_size_name, role_named};
+use super::squares::{Form, WrittenSquare, single_square};
+use super::text::{has_word, is_only_text, is_size_name, role_named};
 use super::{Drawing, Role, Rules, no_board};
 use crate::checker::Square;
 use crate::failure::Outcome;
@@ -86,10 +86,12 @@ impl Puzzle {
     }
 
     fn may_be_title(&self, text: &str, label: &str) -> bool {
-        let word = label.trim_matches(|c: char| !c.is_alphabetic());
-        let has_meaning = role_named(word).is_some() || is_size_name(word);
+        let mut words = label.split(|c: char| !c.is_alphabetic());
+        let has_meaning = words.any(|word| role_named(word).is_some() || is_size_name(word));
         self.content.is_none()
-            && text.contains(char::is_alphabetic)
+            && has_word(text)
+            && self.standing_label.is_none()
+            && pieces(text).all(|piece| single_square(piece).is_none())
             && is_only_text(text)
             && !has_meaning
     }
@@ -148,7 +150,10 @@ impl Puzzle {
         };
         let (line, label) = match &self.standing_label {
             Some((line, above)) if ["", "-"].contains(&&*word_of(label)) => (*line, above.clone()),
-            _ => (line, label.to_owned()),
+            _ => {
+                self.standing_label = None;
+                (line, label.to_owned())
+            }
         };
         let word = word_of(&label);
         if ["", "-"].contains(&&*word) {

@@ -56,6 +56,13 @@ pub fn read_solutions(mut input: Input, rules: &Rules, visit: Visit) -> Outcome<
     Ok(listing.surroundings)
 }
 
+struct FirstNumber {
+    line: usize,
+    text: String,
+    label: String,
+    digits: String,
+}
+
 #[derive(Default)]
 struct Listing {
     rules: Rules,
@@ -66,24 +73,30 @@ struct Listing {
     has_heading: bool,
     /// The line of the first `[]`.
     empty_list: Option<usize>,
-    /// A number at the top that could be a board, and its line. It is one unless a board in another
+    /// A number at the top that could be a board. It is one unless a board in another
     /// notation follows.
-    first_number: Option<(String, usize)>,
+    first_number: Option<FirstNumber>,
 }
 
 impl Listing {
     fn take(&mut self, item: Item, visit: Visit) -> Step {
-        if matches!(item.kind, Kind::Board(_) | Kind::Entry(_)) {
-            let is_long = self.first_number.as_ref().is_some_and(|(digits, _)| digits != "1");
-            self.settle_first_number(is_long && matches!(item.kind, Kind::Entry(_)), visit)?;
+        match (&self.first_number, &item.kind) {
+            (Some(_), Kind::Board(_)) => self.settle_first_number(false, visit)?,
+            (Some(first), Kind::Entry(digits))
+                if digits.len() == first.digits.len() || item.label.is_empty() =>
+            {
+                self.settle_first_number(first.digits != "1", visit)?;
+            }
+            _ => {}
         }
         let Listing { rules, surroundings, .. } = self;
         let size = rules.size.or(self.stated_size).or(surroundings.latest_size());
         let has_boards = surroundings.boards() > 0;
         let may_be_total = |digits: &str| match size {
-            _ if has_boards || !item.label.is_empty() => false,
-            None | Some(1) if digits == "1" => true,
-            _ => size.is_none() && surroundings.is_board(digits, "", size),
+            _ if has_boards || self.first_number.is_some() => false,
+            None | Some(1) if digits == "1" => item.label.is_empty(),
+            Some(_) if item.label.is_empty() => false,
+            _ => surroundings.is_board(digits, item.label, size),
         };
         match &item.kind {
             Kind::Board(written) if written.length() > 0 => self.take_board(written, &item, visit),
@@ -95,7 +108,8 @@ impl Listing {
                 surroundings.add_text(&item, rules)
             }
             Kind::Entry(digits) if may_be_total(digits) => {
-                self.first_number = Some((digits.to_string(), item.line));
+                let [text, label, digits] = [item.text, item.label, digits].map(String::from);
+                self.first_number = Some(FirstNumber { line: item.line, text, label, digits });
                 Ok(())
             }
             Kind::Entry(digits) if surroundings.is_board(digits, item.label, size) => {
@@ -123,12 +137,17 @@ impl Listing {
     }
 
     fn settle_first_number(&mut self, is_board: bool, visit: Visit) -> Step {
-        let Some((digits, line)) = self.first_number.take() else { return Ok(()) };
-        if !is_board {
-            return self.surroundings.add_number(line, &digits);
+        let Some(FirstNumber { line, text, label, digits }) = self.first_number.take() else {
+            return Ok(());
+        };
+        let item = Item { line, text: &text, label: &label, kind: Kind::Entry(&digits) };
+        if is_board {
+            self.take_board(&Written::Columns(Columns::of_digits(digits.chars())), &item, visit)
+        } else if label.is_empty() {
+            self.surroundings.add_number(line, &digits)
+        } else {
+            self.surroundings.add_text(&item, &self.rules)
         }
-        let item = Item { line, text: &digits, label: "", kind: Kind::Entry(&digits) };
-        self.take_board(&Written::Columns(Columns::of_digits(digits.chars())), &item, visit)
     }
 
     fn take_board(&mut self, written: &Written, item: &Item, visit: Visit) -> Step {

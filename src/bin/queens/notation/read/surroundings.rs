@@ -62,7 +62,7 @@ impl Surroundings {
         let has_label = match &self.style {
             _ if label.is_empty() => true,
             Some(style) => style.name == name_of(label),
-            None => has_digit(label) || size.is_some() && could_be_columns(number),
+            None => self.boards == 0 && (has_digit(label) || could_be_columns(number)),
         };
         is_digits(number) && DIGITS.contains(&number.len()) && has_length && has_label
     }
@@ -169,6 +169,10 @@ impl Surroundings {
         if role_named(&name) == Some(Role::Blocked) {
             return refuse(item.line, "these are blocked squares; give them with --board");
         }
+        // A prompt that got its answer through a pipe shares its line with the first list.
+        if self.boards == 1 {
+            self.style.take_if(|style| style.name.ends_with(&name) && style.name != name);
+        }
         match &self.style {
             Some(ListStyle { name: first, line, .. }) if *first != name => {
                 let cause = format!("this list has another label than that of line {line}");
@@ -189,7 +193,7 @@ impl Surroundings {
         let is_board = |it: &str| Some(it.len()) == self.latest_size && could_be_columns(it);
         let has_board_of_digits = match self.boards_are_numbers {
             true => pieces(text).any(is_board),
-            false => is_board(value),
+            false => self.style.is_some() && is_board(value),
         };
         let (name, words) =
             self.style.as_ref().map_or(("", None), |it| (&*it.name, it.words.as_ref()));
@@ -222,8 +226,11 @@ fn has_digit(text: &str) -> bool {
 
 /// Whether each digit of a number is a column of a board with as many queens.
 fn could_be_columns(number: &str) -> bool {
-    let is_column = |c: char| c.to_digit(10).is_some_and(|digit| digit as usize <= number.len());
-    DIGITS.contains(&number.len()) && number.chars().all(is_column)
+    let are_all_from = |base: u32| {
+        let columns = base..base + number.len() as u32;
+        number.chars().all(|c| c.to_digit(10).is_some_and(|digit| columns.contains(&digit)))
+    };
+    DIGITS.contains(&number.len()) && (are_all_from(0) || are_all_from(1))
 }
 
 /// The words of three letters or more. A shorter one may be a slip of the finger.

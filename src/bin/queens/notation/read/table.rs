@@ -18,13 +18,15 @@ pub struct Heading {
     width: usize,
     /// The cells that hold the data, in the data's order.
     wanted: Vec<usize>,
+    /// The name of a column such as `blocked`, whose cells could turn the meaning round.
+    role_column: Option<String>,
 }
 
 /// One line of a table.
 pub struct Record {
     /// The wanted cells, with commas between them.
     pub data: String,
-    /// `queen` or `blocked`, if another cell says so.
+    /// What another cell says that the square is.
     pub label: String,
 }
 
@@ -37,7 +39,9 @@ impl Heading {
         let delimiter = delimiter_of(text);
         let names = csv_cells(&text.to_lowercase(), delimiter);
         let wanted = row_and_column(&names, delimiter).or_else(|| numbered(&names, delimiter))?;
-        Some(Heading { delimiter, width: names.len(), wanted })
+        let role_column = names.iter().find(|name| role_named(name).is_some());
+        let role_column = role_column.map(|name| format!("the column {name}"));
+        Some(Heading { delimiter, width: names.len(), wanted, role_column })
     }
 
     /// Gives `None` for a line that has no number where the data should be.
@@ -60,7 +64,13 @@ impl Heading {
         }
         let data: Vec<&str> =
             wanted().map(|cell| if cell.is_empty() { "-" } else { cell }).collect();
-        let label = cells.iter().find(|cell| role_named(cell).is_some());
+        let is_label =
+            |cell: &&String| role_named(cell).is_some() || ["Q", "#", "X"].contains(&cell.as_str());
+        let label = cells
+            .iter()
+            .find(is_label)
+            .filter(|_| self.wanted.len() == 2)
+            .or(self.role_column.as_ref());
         Ok(Some(Record { data: data.join(","), label: label.cloned().unwrap_or_default() }))
     }
 }

@@ -61,7 +61,7 @@ fn starts_comment(text: &str) -> bool {
     let up_to_next_hash = rest.trim_start_matches('#').split('#').next().unwrap_or("");
     let is_no_row =
         has_word(up_to_next_hash) || up_to_next_hash.contains(|c| matches!(c, '2'..='9'));
-    is_no_row && !is_label && !is_spreadsheet_error && !rest.starts_with(':')
+    is_no_row && !is_label && !is_spreadsheet_error && !rest.starts_with([':', '('])
 }
 
 /// Whether two letters follow each other. Those that grids are drawn with do not count.
@@ -89,12 +89,13 @@ pub fn is_size_name(word: &str) -> bool {
 }
 
 /// The rule by which text is passed over: it cannot be a damaged board. So of any four pieces at
-/// most two may be data, and a line with data needs a word too, or else marks as in `=== 3 ===`.
+/// most two may be data, and a line with data needs a word too, unless it is one number
+/// between marks, as `=== 3 ===` and `3)` are.
 pub fn is_only_text(text: &str) -> bool {
-    let marks = ['=', '-', '*', '~', '#', ' '];
-    let inside = text.trim_matches(marks);
-    let is_banner =
-        inside.parse::<u64>().is_ok() && text.split(inside).all(|side| side.trim().len() >= 2);
+    let inside = text.trim_matches(|c| "=-*~#:()[] ".contains(c));
+    let number =
+        inside.strip_prefix(['n', 'N']).map_or(inside, |it| it.trim_start_matches(['=', '?', ' ']));
+    let is_banner = is_digits(number) && number != text.trim();
     let has_data = data_flags(text).any(|is_data| is_data);
     // One letter alone may be a mistyped column.
     let is_slip = text.trim().parse().is_ok_and(|c: char| c.is_alphabetic() || c == '?');

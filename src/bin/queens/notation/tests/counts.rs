@@ -19,6 +19,9 @@ fn b_files_and_tables_as_people_save_them() {
         "N:  Total  Unique\n 8:  92  12\n12:  14200  1787",
         "Q(8) = 92 in 0.1 s\nn=12: 14,200 solutions\nDone.",
         "Saved on 2 machines in 3 days\nn,seconds,count\n8,1,92\n12,2,14200",
+        "Total solutions for each n\nn=8 solutions=92\n{\"n\": 12, \"count\": 14200}",
+        "N   Time (ms)   Solutions\n8  1  92\n12  3  14200",
+        "8-queens: 92 solutions\n12-queens: 14200 solutions",
         "8,92,,\n,,,\n12,14200,,",
     ];
     assert_each(texts, |text| {

@@ -24,6 +24,7 @@ fn the_tab_before_a_comment_is_no_empty_cell() {
 fn a_grid_keeps_its_empty_and_blocked_rows() {
     let cases = [
         ("....\n####\n.Q..\n....", None),
+        ("1. ....\n2. ####\n3. .Q..\n4. ....", None),
         ("----\n####\n-Q--\n----", None),
         ("# a comment\n* * * *\n# # # #\n* Q * *\n* * * *", Some('#')),
         (",,,\n#,#,#,#\n,Q,,\n,,,", None),
@@ -57,6 +58,7 @@ fn two_given_queens_in_many_hands() {
         ("My puzzle\n\nQUEENS: B4, D5", None),
         ("8/8/8/3Q4/1Q6/8/8/8", None),
         ("5 2\n4 4", Some(1)),
+        ("5,2, 4,4", Some(1)),
         ("queen(5,2). queen(4,4).", Some(1)),
         ("[(4, 1), (3, 3)]", Some(0)),
         ("0 0 0 4 2 0 0 0", Some(1)),
@@ -125,6 +127,12 @@ fn a_board_in_doubt_is_refused_with_its_cause() {
         ("[[1, 2, 3, 4], [2, 3, 4, 1]]", Some(4), "a second list"),
         ("1,2\ncol,row", Some(8), "no line below it"),
         ("col,row\n1,2\n(3,4)", Some(8), "line 3"),
+        ("queens:\nx,y\n1,2", Some(8), "line 2"),
+        ("blocked squares d5 and e6\nqueens: b4", Some(8), "line 1"),
+        ("queens:\nb4\nblocked: d5,\n  e6", Some(8), "some have none"),
+        ("{\"queens\": [{\"x\": 1, \"y\": 2}], \"blocked\": []}", Some(8), "queens x"),
+        ("row,col,blocked\n1,2,0\n3,5,1", Some(8), "the column blocked"),
+        ("row,col,type\n1,2,Q\n3,5,#", Some(8), "line 2"),
         ("x,y\n1,2", Some(8), "line 1"),
         ("2\t4\t\t1 3", None, "cannot read"),
         ("2\t\t6", Some(8), "size 3, not 8"),

@@ -157,6 +157,13 @@ fn one_board_in_many_hands() {
         "b4\n\nd3\n\na2\n\nc1",
         "b4\nd3\n\na2\nc1",
         "\t2\t4\t1\t3",
+        "Solution: 2413",
+        "Solution 1 is 2 4 1 3\nSteps: 1024",
+        "Solution #1 2 4 1 3",
+        "#(2 4 1 3)",
+        "Student ID: 2021\n--- n = 4 ---\n1)\n.Q..\n...Q\nQ...\n..Q.\nTime (us): 2013",
+        "Enter board size (4-12): . Q . .\n. . . Q\nQ . . .\n. . Q .",
+        "......\n\t-\tQ\t-\t-\n\t-\t-\t-\tQ\n\tQ\t-\t-\t-\n\t-\t-\tQ\t-",
         "2,4,1,3,first try",
         "sep=;\nV1;V2;V3;V4;note\n2;4;1;3;\"ok; 2nd\"",
         "| 2 | 4 | 1 | 3 |",
@@ -171,6 +178,8 @@ fn one_board_in_many_hands() {
 fn several_boards_in_one_text() {
     let texts = [
         "2413\n3142",
+        "Enter N: 2 4 1 3\n3 1 4 2",
+        "[1]\n2 4 1 3\n[2]\n3 1 4 2",
         "[[2,4,1,3],[3,1,4,2]]",
         "[[\".Q..\",\"...Q\",\"Q...\",\"..Q.\"],[\"..Q.\",\"Q...\",\"...Q\",\".Q..\"]]",
         ".Q..\n...Q\nQ...\n..Q.\n..Q.\nQ...\n...Q\n.Q..",
@@ -315,7 +324,7 @@ fn what_could_hide_a_board_is_refused_with_its_cause() {
     });
 }
 
-/// Each of these would be a solution, if it were read in another way than it seems to be.
+/// Each of these would pass, if it were read in another way than it seems to be.
 #[test]
 fn a_list_is_what_it_seems_to_be() {
     let texts = [
@@ -331,6 +340,11 @@ fn a_list_is_what_it_seems_to_be() {
         "2 4 1 3\nx_1 = 1;",
         "Q\nQ\nQ\nQ",
         "n = 5\n2 4 1 3",
+        "1 3 0 2\n0 0 0 0\n----------",
+        ". . . .\n. Q . .\n. . . Q\nQ . . .\n. . Q .",
+        "....\n.Q..\n...Q\nQ...\n..Q.",
+        ".Q..\n...Q\nQ...\n..Q.\n....",
+        "2 4 1 3\n#(1 1 2 2)",
     ];
     assert_each(texts, |text| {
         let found = faults(text);
