@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Counts the units of a sweep journal again, by docs/sweep-units.md and docs/journal.md alone.
+"""Counts the units of a sweep journal again, by docs/internals/sweep-units.md and docs/internals/journal.md alone.
 
 It visits every solution of a unit, so it takes a second or two a unit at n = 15, and is of no use
 past n = 20. It needs nothing but Python 3.10.

@@ -18,7 +18,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tests=(simd:: loops:: small_counts backtrack::tests::on_every_kernel)
+tests=(simd:: pairs:: loops:: small_counts backtrack::tests::on_every_kernel)
 
 # Builds the library's tests for this machine, and prints the path of the program.
 test_program() {
@@ -85,10 +85,10 @@ under_bochs() (
 
 on_icelake() {
     if grep -qsw avx512_vbmi2 /proc/cpuinfo; then
-        QUEENS_EXPECT_KERNEL=avx512 QUEENS_EXPECT_SIEVE=icelake cargo test --lib -- "${tests[@]}"
+        QUEENS_EXPECT_KERNEL=avx512 QUEENS_EXPECT_SIEVE=icelake cargo test --lib -- "${tests[@]}" --include-ignored
     else
         echo "test-kernels.sh: the sweep's AVX-512 code needs a real processor, and is left out" >&2
-        under_bochs corei7_icelake_u icelake --skip sweep:: --skip each_avx512_routine
+        under_bochs corei7_icelake_u icelake --skip sweep::
     fi
 }
 

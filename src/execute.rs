@@ -35,7 +35,8 @@ pub(crate) enum Checkpoint<'a> {
     Automatic(Keeping),
 }
 
-/// The units of one shard, as a list. Its places are the rounds in which they are dealt.
+/// The units of one shard, as a list. Each round of the deal gives the shard one unit, so the unit
+/// in place `k` of the list is that of round `k`.
 struct ShardUnits {
     shard: Shard,
     passes: Vec<Pass>,

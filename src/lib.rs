@@ -21,7 +21,7 @@
 //! | list or collect in parallel | [`Lister`] |
 //! | estimate a count that is out of reach, with a margin | [`Approximator`] |
 //! | draw random solutions, on boards up to size 3000 | [`Sampler`] |
-//! | test this machine on the code that the largest boards use | [`Slices`] |
+//! | test a solution, or get one for a huge board | [`check`], [`construct`] |
 //! | start from given queens or blocked squares | [`Board`] |
 //!
 //! Rows and columns count from 0. The library never prints, and runs on its own rayon pools.
@@ -41,21 +41,25 @@ mod plan;
 mod report;
 mod settings;
 mod simd;
+mod solution;
 mod totals;
 mod work;
 
 pub use approximate::{Approximation, Approximator, Evenness, NoApproximation, Sampler};
 pub use audit::{Audit, AuditedUnit, Auditor};
-pub use board::Board;
+pub use board::{Board, Fault, check, construct};
 pub use count::{Counter, count};
-pub use engine::{Engine, Slices};
+pub use engine::Engine;
 pub use error::Error;
 pub use journal::Sitting;
-pub use list::{Lister, Solution, Solutions, solutions};
+pub use list::{Lister, Solutions, solutions};
 pub use report::{DryRun, PassProgress, Report, inspect, merge};
 pub use settings::Settings;
 pub use simd::Kernel;
-pub use work::{Estimate, Progress, on_tight_memory};
+pub use solution::Solution;
+pub use work::{Estimate, Progress};
+#[doc(hidden)]
+pub use {engine::Slices, work::on_tight_memory};
 
 /// What the command line needs beside the documented interface. It may change in any release.
 #[doc(hidden)]

@@ -103,7 +103,7 @@ impl Question {
 }
 
 pub(crate) fn too_large(n: usize) -> String {
-    format!("n = {n} is too large to count: use 0 to {MAX_EMPTY_SIZE}, or `queens approximate {n}`")
+    format!("n = {n} is too large to count: use 0 to {MAX_EMPTY_SIZE}, or approximate the count")
 }
 
 /// What `Auto` means. It depends on the question alone, never on the machine.

@@ -1,11 +1,12 @@
 //! Approximate counts: making runs until the margin or the time is reached.
 
-use super::approximation::{Approximation, NoApproximation};
-use super::crew::{Crew, Purpose, Tasks};
+use super::approximation::Approximation;
 use super::pilot::{Pilot, Populations};
 use super::puzzle::{MAX_SIZE, Puzzle};
+use super::reason::NoApproximation;
 use super::route::Route;
-use super::run::Outcome;
+use super::run::RunEstimate;
+use super::run_pool::{Purpose, RunPool, Tasks};
 use super::statistics::{Comparison, Interval, LEAST_MARGIN, Moments, StoppingRule};
 use crate::board::Board;
 use crate::error::Error;
@@ -27,7 +28,7 @@ const QUEENS_IN_A_TASK: usize = 100_000;
 /// If this many runs all die out, more are unlikely to help.
 const GIVE_UP_AFTER: u64 = 64;
 
-type OnProgress<'a> = dyn FnMut(&Approximation) -> ControlFlow<()> + Send + 'a;
+type OnEstimate<'a> = dyn FnMut(&Approximation) -> ControlFlow<()> + Send + 'a;
 
 /// Estimates a count by sampling, on boards far too large to count.
 ///
@@ -48,7 +49,7 @@ pub struct Approximator<'a> {
     duration: Option<Duration>,
     seed: Option<u64>,
     threads: Option<usize>,
-    on_progress: Box<OnProgress<'a>>,
+    on_progress: Box<OnEstimate<'a>>,
 }
 
 impl<'a> Approximator<'a> {
@@ -124,12 +125,12 @@ impl<'a> Approximator<'a> {
         let wanted = (POPULATION_FOR_EACH_ROW * n).max(LEAST_POPULATION);
         let populations = Populations::new(&self.puzzle, wanted);
         let routes = Route::all(self.puzzle);
-        let crew = Crew::new(&routes, self.threads, populations.thread_bytes(), seed)?;
+        let pool = RunPool::new(&routes, self.threads, populations.thread_bytes(), seed)?;
 
-        let mut tally = Tally {
+        let mut tally = RunsSoFar {
             n,
             seed,
-            threads: crew.threads(),
+            threads: pool.threads(),
             error,
             duration,
             start,
@@ -141,7 +142,7 @@ impl<'a> Approximator<'a> {
             conclusion: None,
         };
         // However the runs end, the tally has the result.
-        let _ = make_runs(&crew, populations, &mut tally);
+        let _ = make_runs(&pool, populations, &mut tally);
         Ok(tally.approximation())
     }
 }
@@ -158,24 +159,24 @@ impl fmt::Debug for Approximator<'_> {
     }
 }
 
-fn make_runs(crew: &Crew, populations: Populations, tally: &mut Tally) -> ControlFlow<()> {
+fn make_runs(pool: &RunPool, populations: Populations, tally: &mut RunsSoFar) -> ControlFlow<()> {
     let population = match populations.has_choice() {
-        true => Pilot::fly(crew, populations, || tally.look_up())?.population,
+        true => Pilot::choose(pool, populations, || tally.keep_time())?.population,
         false => populations.first,
     };
     let runs_in_a_task = QUEENS_IN_A_TASK.div_ceil(population * tally.n.max(1));
-    crew.work(
+    pool.work(
         Tasks { count: u64::MAX, purpose: Purpose::Estimates },
         |runner, _, rng| (0..runs_in_a_task).map(|_| runner.run(population, rng)).collect(),
-        |outcomes: Option<Vec<Outcome>>| {
+        |outcomes: Option<Vec<RunEstimate>>| {
             outcomes.into_iter().flatten().try_for_each(|outcome| tally.add(outcome))?;
-            tally.look_up()
+            tally.keep_time()
         },
     )
 }
 
 /// The runs so far, and when to stop making them.
-struct Tally<'a> {
+struct RunsSoFar<'a> {
     n: usize,
     seed: u64,
     threads: usize,
@@ -183,7 +184,7 @@ struct Tally<'a> {
     duration: Option<Duration>,
     start: Instant,
     next_report: Duration,
-    on_progress: Box<OnProgress<'a>>,
+    on_progress: Box<OnEstimate<'a>>,
     estimates: Moments,
     comparison: Comparison,
     rule: Option<StoppingRule>,
@@ -192,9 +193,9 @@ struct Tally<'a> {
     conclusion: Option<Result<Interval, NoApproximation>>,
 }
 
-impl Tally<'_> {
+impl RunsSoFar<'_> {
     /// Takes the next run, and breaks if it was the last that is needed.
-    fn add(&mut self, outcome: Outcome) -> ControlFlow<()> {
+    fn add(&mut self, outcome: RunEstimate) -> ControlFlow<()> {
         let (log, is_exhaustive) = (outcome.log_estimate(), outcome.is_exhaustive);
         self.comparison.add(outcome.log_estimates);
         self.estimates.add(log);
@@ -211,7 +212,7 @@ impl Tally<'_> {
     }
 
     /// Reports progress if that is due. Breaks if the time is up, or the caller says so.
-    fn look_up(&mut self) -> ControlFlow<()> {
+    fn keep_time(&mut self) -> ControlFlow<()> {
         let elapsed = self.start.elapsed();
         if self.duration.is_some_and(|duration| elapsed >= duration) {
             return ControlFlow::Break(());

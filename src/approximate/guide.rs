@@ -8,7 +8,7 @@
 //! A placement's *promise* is a product over the lines that it takes, and is roughly proportional
 //! to the number of ways to complete it. No result is biased by a poor guide: it only costs time.
 
-use super::lines::Lines;
+use super::lines::LinePlaces;
 use super::puzzle::Puzzle;
 
 /// The rounds of iteration. More make the sampler no more efficient.
@@ -20,7 +20,7 @@ const LEAST: f32 = 1e-4;
 /// The guide at some point of the filling.
 pub(super) struct Guide<'a> {
     puzzle: &'a Puzzle,
-    lines: Lines,
+    lines: LinePlaces,
     /// For a diagonal, the chance that it stays empty. For a column, the factor that makes the
     /// chances of its squares add up to 1.
     factors: Vec<f32>,
@@ -31,7 +31,7 @@ pub(super) struct Guide<'a> {
 impl<'a> Guide<'a> {
     /// The guide before any row is filled.
     pub(super) fn new(puzzle: &'a Puzzle) -> Self {
-        let lines = Lines::new(puzzle.size());
+        let lines = LinePlaces::new(puzzle.size());
         let (factors, loads) = (vec![1.0; lines.length()], vec![0.0; lines.length()]);
         let mut guide = Guide { puzzle, lines, factors, loads };
         let rows = puzzle.rows_to_fill();

@@ -22,13 +22,13 @@ pub(super) const TAKEN: u8 = 0;
 
 /// The places of the lines, for one size of board.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lines {
+pub(super) struct LinePlaces {
     n: usize,
 }
 
-impl Lines {
+impl LinePlaces {
     pub(super) fn new(n: usize) -> Self {
-        Lines { n }
+        LinePlaces { n }
     }
 
     /// The size of the board.

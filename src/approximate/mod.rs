@@ -1,5 +1,5 @@
-//! Approximate counts and random solutions, by sequential Monte Carlo. docs/approximate.md explains
-//! the method.
+//! Approximate counts and random solutions, by sequential Monte Carlo. The method is in
+//! docs/internals/approximate.md.
 //!
 //! A *run* takes a population of weighted placements through all rows of the board. The weights
 //! that reach the end add up to an unbiased estimate of the count, and independent runs give the
@@ -8,13 +8,12 @@
 //! | Part | Files |
 //! |---|---|
 //! | The public face | `approximator`, `approximation`, `sampler` |
-//! | Many runs | `pilot` sizes them, `crew` runs them on threads, `statistics` adds them up |
+//! | Many runs | `pilot` sizes them, `run_pool` runs them on threads, `statistics` adds them up |
 //! | One run | `run`, which is an `opening` and an `endgame`; `squares` and `promise` serve the opening |
 //! | Made once for a board | `puzzle`, `lines`, `guide`, `route` |
 
 mod approximation;
 mod approximator;
-mod crew;
 mod endgame;
 mod guide;
 mod lines;
@@ -22,12 +21,15 @@ mod opening;
 mod pilot;
 mod promise;
 mod puzzle;
+mod reason;
 mod route;
 mod run;
+mod run_pool;
 mod sampler;
 mod squares;
 mod statistics;
 
-pub use approximation::{Approximation, NoApproximation};
+pub use approximation::Approximation;
 pub use approximator::Approximator;
+pub use reason::NoApproximation;
 pub use sampler::{Evenness, Sampler};

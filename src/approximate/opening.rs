@@ -8,7 +8,7 @@
 //! A queen costs one pass over its row, 32 squares at a time.
 
 use super::lines::{BLOCK, FREE, TAKEN};
-use super::route::{Route, Stage, Step};
+use super::route::{OpeningRow, Route, Stage};
 use super::squares::{Drawn, LaneSums, draw_square};
 use crate::simd::sampling::Sampling;
 use fastrand::Rng;
@@ -142,7 +142,7 @@ impl<'a> Opening<'a> {
     }
 
     #[inline(always)]
-    fn fill_rows<S: Sampling>(&mut self, simd: S, steps: &[Step], rng: &mut Rng) {
+    fn fill_rows<S: Sampling>(&mut self, simd: S, steps: &[OpeningRow], rng: &mut Rng) {
         let Population { lines, weights, queens } = &mut self.current;
         let length = self.route.lines.length();
         let group = (GROUP_BYTES / length).max(4);

@@ -5,8 +5,8 @@
 //! and larger sizes until their estimates are steady. They are then thrown away, so that the choice
 //! cannot bias the result.
 
-use super::crew::{Crew, Purpose, Tasks};
 use super::puzzle::Puzzle;
+use super::run_pool::{Purpose, RunPool, Tasks};
 use super::statistics::Moments;
 use std::ops::ControlFlow;
 
@@ -60,17 +60,17 @@ pub(super) struct Pilot {
 }
 
 impl Pilot {
-    /// Tries sizes until one is steady or the largest, unless `look_up` breaks first.
-    pub(super) fn fly(
-        crew: &Crew,
+    /// Tries sizes until one is steady or the largest, unless `keep_time` breaks first.
+    pub(super) fn choose(
+        pool: &RunPool,
         populations: Populations,
-        mut look_up: impl FnMut() -> ControlFlow<()>,
+        mut keep_time: impl FnMut() -> ControlFlow<()>,
     ) -> ControlFlow<(), Self> {
         let mut population = populations.first;
         loop {
             let is_last = population == populations.largest;
             let (mut estimates, mut is_exhaustive) = (Moments::default(), false);
-            let flow = crew.work(
+            let flow = pool.work(
                 Tasks { count: PILOT_RUNS, purpose: Purpose::Pilot(population) },
                 |runner, _, rng| runner.run(population, rng),
                 |outcome| {
@@ -82,7 +82,7 @@ impl Pilot {
                     if is_exhaustive || all_died && !is_last {
                         return ControlFlow::Break(ControlFlow::Continue(()));
                     }
-                    look_up().map_break(ControlFlow::Break)
+                    keep_time().map_break(ControlFlow::Break)
                 },
             );
             flow.break_value().unwrap_or(ControlFlow::Continue(()))?;

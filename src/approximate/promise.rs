@@ -4,7 +4,7 @@
 //! guide's product over the lines is good, and costs one pass over them. With few rows left, much
 //! depends on how the free lines happen to cross, which only counting the free squares can tell.
 
-use super::lines::{BLOCK, Lines};
+use super::lines::{BLOCK, LinePlaces};
 use super::squares::LaneSums;
 use crate::simd::sampling::Sampling;
 use bytemuck::{cast, pod_read_unaligned};
@@ -35,7 +35,7 @@ impl Rating {
     /// The most rows that can be rated by their squares, since each count must fit in a byte.
     pub(super) const MOST_ROWS: usize = u8::MAX as usize;
 
-    pub(super) fn by_lines(factors_if_taken: &[f32], lines: Lines) -> Self {
+    pub(super) fn by_lines(factors_if_taken: &[f32], lines: LinePlaces) -> Self {
         let logs = factors_if_taken.iter().map(|factor| -factor.ln() * STEPS);
         let (columns, diagonals) = (logs.clone().take(lines.width()), logs.skip(lines.width()));
         // All placements have equally many free columns, so the columns may be shifted to fit.
@@ -44,7 +44,7 @@ impl Rating {
         Rating::ByLines(logs.map(|log| log.round() as u8).collect())
     }
 
-    pub(super) fn by_squares(rows_left: &[usize], lines: Lines) -> Self {
+    pub(super) fn by_squares(rows_left: &[usize], lines: LinePlaces) -> Self {
         let top = rows_left.iter().filter(|&&row| 2 * row < lines.size()).count();
         let logs = std::array::from_fn(|squares| POWER_OF_SQUARES * (squares as f32).ln());
         Rating::BySquares { rows: [top, rows_left.len() - top], logs: Box::new(logs) }
@@ -52,7 +52,12 @@ impl Rating {
 
     /// The logarithm of a placement's promise, up to a constant. It may be minus infinity.
     #[inline(always)]
-    pub(super) fn log_promise<S: Sampling>(&self, simd: S, lines: Lines, placement: &[u8]) -> f32 {
+    pub(super) fn log_promise<S: Sampling>(
+        &self,
+        simd: S,
+        lines: LinePlaces,
+        placement: &[u8],
+    ) -> f32 {
         match self {
             Rating::ByLines(logs) => sum_where_free(simd, logs, placement) as f32 / STEPS,
             Rating::BySquares { rows: [top, bottom], logs } => {
@@ -89,7 +94,7 @@ fn sum_where_free<S: Sampling>(simd: S, values: &[u8], placement: &[u8]) -> u32 
 #[inline(always)]
 fn free_squares<S: Sampling>(
     simd: S,
-    lines: Lines,
+    lines: LinePlaces,
     placement: &[u8],
     columns: &[u16],
     depth: usize,

@@ -1,9 +1,8 @@
 //! The route that every run on a board follows: the order of the rows, the odds of their squares,
 //! and where the population is resampled. It is made once, from the guide, and takes n² bytes.
 
-use super::endgame::EDGE_ROWS;
 use super::guide::Guide;
-use super::lines::{BLOCK, Lines};
+use super::lines::{BLOCK, LinePlaces};
 use super::promise::Rating;
 use super::puzzle::Puzzle;
 use super::squares::HIGHEST_ODDS;
@@ -16,15 +15,18 @@ const FEWEST_CHOICES: f32 = 6.0;
 /// adds about 1/k to the variance of a weight's logarithm. A stage ends when its rows have
 /// added this.
 const STAGE_VARIANCE: f32 = 0.7;
-/// Fitted likewise. A stage's population is proportional to its free squares to this power.
+/// Fitted as `STAGE_VARIANCE`. A stage's population is proportional to its free squares to this power.
 const GROWTH_POWER: f32 = -0.8;
-/// Fitted likewise. Placements are rated by their free squares once only this part of the rows
-/// is left.
+/// Fitted as `STAGE_VARIANCE`. Placements are rated by their free squares once only this part of
+/// the rows is left.
 const PART_RATED_BY_SQUARES: f32 = 0.55;
+
+/// The rows of a position.
+pub(super) const EDGE_ROWS: usize = 16;
 
 /// A row of the opening.
 #[derive(Debug)]
-pub(super) struct Step {
+pub(super) struct OpeningRow {
     pub row: usize,
     /// How likely each square is to be drawn, if it is free: from 1 to [`HIGHEST_ODDS`], or 0 for
     /// a square that is not open.
@@ -38,13 +40,13 @@ pub(super) struct Stage {
     pub rating: Rating,
     /// Its population, as a fraction of the last stage's.
     pub share: f32,
-    pub steps: Vec<Step>,
+    pub steps: Vec<OpeningRow>,
 }
 
 #[derive(Debug)]
 pub(super) struct Route {
     pub puzzle: Puzzle,
-    pub lines: Lines,
+    pub lines: LinePlaces,
     /// The opening.
     pub stages: Vec<Stage>,
     /// The rows that are left for the endgame.
@@ -60,7 +62,7 @@ impl Route {
     }
 
     pub(super) fn new(puzzle: Puzzle) -> Self {
-        let lines = Lines::new(puzzle.size());
+        let lines = LinePlaces::new(puzzle.size());
         let mut guide = Guide::new(&puzzle);
         let mut last_rows = puzzle.rows_to_fill();
         let mut stages: Vec<Stage> = Vec::new();
@@ -93,7 +95,7 @@ impl Route {
             variance += 1.0 / choices;
             let odds = whole_odds(&guide.products(row, &guide.promise_factors()), lines);
             if let Some(stage) = stages.last_mut() {
-                stage.steps.push(Step { row, odds });
+                stage.steps.push(OpeningRow { row, odds });
                 stage.share = choices.powf(GROWTH_POWER);
             }
         }
@@ -105,7 +107,7 @@ impl Route {
 
 /// Rounds the promises of a row's squares to small whole numbers. Only 0 becomes 0, since every
 /// solution must keep a chance of being drawn.
-fn whole_odds(promises: &[f32], lines: Lines) -> Vec<[u8; BLOCK]> {
+fn whole_odds(promises: &[f32], lines: LinePlaces) -> Vec<[u8; BLOCK]> {
     let scale = f32::from(HIGHEST_ODDS) / promises.iter().copied().fold(0.0, f32::max);
     let mut odds = vec![[0; BLOCK]; lines.width() / BLOCK];
     for (odds, &promise) in odds.as_flattened_mut().iter_mut().zip(promises) {

@@ -1,11 +1,11 @@
 //! One run: an opening and an endgame on each route, which give one unbiased estimate of the count.
 
-use super::endgame::{AnyRows, EDGE_ROWS, EdgeRows, Endgame, Layout};
+use super::endgame::{AnyRows, EdgeRows, Endgame, PositionLayout};
 use super::opening::Opening;
-use super::route::Route;
+use super::route::{EDGE_ROWS, Route};
 use super::statistics::log_of_mean;
-use crate::simd::Backend;
-use crate::simd::sampling::{Sampling, WithSampling};
+use crate::simd::sampling::Sampling;
+use crate::simd::{Backend, Bitwise, InstructionSet, WithSimd};
 use fastrand::Rng;
 
 /// Fitted to error² × seconds on empty boards of size 30 to 1000. The endgame's room for
@@ -14,14 +14,14 @@ const ENDGAME_SHARE: f64 = 0.4;
 
 /// What a run found. Estimates are natural logarithms, and minus infinity if the population died out.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outcome {
+pub(super) struct RunEstimate {
     /// The estimate by rows and that by columns. They are the same if only one route was needed.
     pub log_estimates: [f64; 2],
     /// Whether nothing was left to chance, so that it reached every solution.
     pub is_exhaustive: bool,
 }
 
-impl Outcome {
+impl RunEstimate {
     /// The mean of the two estimates.
     pub(super) fn log_estimate(&self) -> f64 {
         log_of_mean(self.log_estimates)
@@ -43,10 +43,10 @@ impl<'a> Runner<'a> {
     }
 
     /// Follows each route with a population of `size`. One that is exhaustive needs no other.
-    pub(super) fn run(&mut self, size: usize, rng: &mut Rng) -> Outcome {
+    pub(super) fn run(&mut self, size: usize, rng: &mut Rng) -> RunEstimate {
         let exhaustive = self.by_route.iter_mut().position(|runner| runner.run(size, rng));
         self.latest_routes = exhaustive.map_or([0, self.by_route.len() - 1], |route| [route; 2]);
-        Outcome {
+        RunEstimate {
             log_estimates: self.latest_routes.map(|route| self.by_route[route].log_estimate),
             is_exhaustive: exhaustive.is_some(),
         }
@@ -110,8 +110,7 @@ impl<'a> RouteRunner<'a> {
 
     /// Makes a run with a population of `size`, and returns whether it was exhaustive.
     fn run(&mut self, size: usize, rng: &mut Rng) -> bool {
-        let (log_scale, kept_all) =
-            self.backend.dispatch_sampling(Play { runner: self, size, rng });
+        let (log_scale, kept_all) = self.backend.dispatch(Play { runner: self, size, rng });
         self.log_estimate = log_scale + self.weights().iter().sum::<f64>().ln();
         kept_all && self.route.stages.is_empty()
     }
@@ -142,11 +141,12 @@ struct Play<'r, 'a> {
     rng: &'r mut Rng,
 }
 
-impl WithSampling for Play<'_, '_> {
+impl WithSimd for Play<'_, '_> {
     /// The opening's scale, and whether the endgame kept every move.
     type Output = (f64, bool);
 
-    fn with<S: Sampling>(self, simd: S) -> (f64, bool) {
+    fn with<S: InstructionSet>(self, simd: S) -> (f64, bool) {
+        let simd = simd.sampling();
         let Play { runner: RouteRunner { opening, endgame, .. }, size, rng } = self;
         let log_scale = simd.run(
             #[inline(always)]
@@ -162,7 +162,7 @@ impl WithSampling for Play<'_, '_> {
     }
 }
 
-fn play_endgame<S: Sampling, L: Layout>(
+fn play_endgame<S: Sampling, L: PositionLayout>(
     simd: S,
     endgame: &mut Endgame<L>,
     opening: &Opening,

@@ -5,15 +5,16 @@
 //! low total. So a run is first accepted with a chance proportional to its total, out of a *ceiling*
 //! that pilot runs fix. Every solution is then equally likely, but for the weight above the ceiling.
 
-use super::crew::{Crew, Purpose, Tasks};
 use super::pilot::{Pilot, Populations};
 use super::puzzle::Puzzle;
 use super::route::Route;
 use super::run::Runner;
+use super::run_pool::{Purpose, RunPool, Tasks};
 use super::statistics::Comparison;
 use crate::board::Board;
 use crate::error::Error;
 use crate::list::Lister;
+use crate::solution::Solution;
 use fastrand::Rng;
 use std::convert::Infallible;
 use std::ops::{ControlFlow, RangeInclusive};
@@ -41,7 +42,7 @@ pub enum Evenness {
     /// All solutions were found, and each was exactly as likely as any other.
     Exact,
     /// The runs were steady, so that each solution was about as likely as any other.
-    /// docs/approximate.md says what has been measured.
+    /// docs/internals/approximate.md says what has been measured.
     Close,
     /// The board is so tight that sampling seldom or never reached a solution. Some solutions may
     /// have been far more likely than others.
@@ -54,7 +55,7 @@ pub enum Evenness {
 ///
 /// ```
 /// let solutions = queens::Sampler::new(100).seed(1).collect(3)?;
-/// assert_eq!((solutions.len(), solutions[0].len()), (3, 100));
+/// assert_eq!((solutions.len(), solutions[0].columns().len()), (3, 100));
 /// # Ok::<(), queens::Error>(())
 /// ```
 ///
@@ -70,7 +71,7 @@ pub struct Sampler {
 }
 
 /// Where solutions come from.
-enum Source {
+enum DrawSource {
     Runs { population: usize, log_ceiling: f64 },
     List(Vec<Vec<u16>>),
 }
@@ -101,10 +102,10 @@ impl Sampler {
     ///
     /// # Errors
     /// As [`for_each`](Self::for_each).
-    pub fn collect(&self, count: usize) -> Result<Vec<Vec<u16>>, Error> {
+    pub fn collect(&self, count: usize) -> Result<Vec<Solution>, Error> {
         let mut solutions = Vec::new();
         let ControlFlow::Continue(_) = self.for_each(count, |columns| {
-            solutions.push(columns.to_vec());
+            solutions.push(Solution(columns.into()));
             ControlFlow::<Infallible>::Continue(())
         })?;
         Ok(solutions)
@@ -127,14 +128,14 @@ impl Sampler {
         let populations = Populations::new(&puzzle, wanted);
         let routes = Route::all(puzzle);
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
-        let crew = Crew::new(&routes, self.threads, populations.thread_bytes(), seed)?;
+        let pool = RunPool::new(&routes, self.threads, populations.thread_bytes(), seed)?;
 
-        let (source, evenness) = self.source(&crew, populations, count)?;
-        if matches!(&source, Source::List(all) if all.is_empty()) {
+        let (source, evenness) = self.source(&pool, populations, count)?;
+        if matches!(&source, DrawSource::List(all) if all.is_empty()) {
             return Ok(ControlFlow::Continue(Evenness::NoSolution));
         }
         let in_a_task = SQUARES_IN_A_TASK.div_ceil(self.n.max(1).pow(2));
-        let flow = crew.work(
+        let flow = pool.work(
             Tasks { count: count.div_ceil(in_a_task) as u64, purpose: Purpose::Solutions },
             |runner, task, rng| {
                 let draws = in_a_task.min(count - task as usize * in_a_task);
@@ -147,19 +148,19 @@ impl Sampler {
 
     fn source(
         &self,
-        crew: &Crew,
+        pool: &RunPool,
         populations: Populations,
         count: usize,
-    ) -> Result<(Source, Evenness), Error> {
-        if let Some(all) = all_solutions(crew) {
-            return Ok((Source::List(all), Evenness::Exact));
+    ) -> Result<(DrawSource, Evenness), Error> {
+        if let Some(all) = all_solutions(pool) {
+            return Ok((DrawSource::List(all), Evenness::Exact));
         }
-        let pilot = Pilot::fly(crew, populations, || ControlFlow::Continue(())).continue_value();
+        let pilot = Pilot::choose(pool, populations, || ControlFlow::Continue(())).continue_value();
         let Some(pilot) = pilot.filter(|pilot| pilot.estimates.has_survivor()) else {
             return self.search();
         };
-        let is_empty = crew.routes()[0].puzzle.is_empty();
-        if !is_empty && routes_disagree(crew, pilot.population, count) {
+        let is_empty = pool.routes()[0].puzzle.is_empty();
+        if !is_empty && routes_disagree(pool, pilot.population, count) {
             return Err(Error::CheckFailed(
                 "sampling by rows and by columns disagree, so the draws would not be even".into(),
             ));
@@ -171,11 +172,11 @@ impl Sampler {
             false => (1.0, Evenness::Rough),
         };
         let log_ceiling = pilot.estimates.log_mean() + ceiling.ln();
-        Ok((Source::Runs { population: pilot.population, log_ceiling }, evenness))
+        Ok((DrawSource::Runs { population: pilot.population, log_ceiling }, evenness))
     }
 
     /// The first solutions by the exact search.
-    fn search(&self) -> Result<(Source, Evenness), Error> {
+    fn search(&self) -> Result<(DrawSource, Evenness), Error> {
         let lister = self.board.clone().map_or(Lister::new(self.n), Lister::for_board);
         let lister = self.threads.into_iter().fold(lister, Lister::threads);
         let mut found = Vec::new();
@@ -186,27 +187,30 @@ impl Sampler {
             found.push(columns.iter().copied().map(u16::from).collect());
             ControlFlow::Continue(())
         })?;
-        Ok((Source::List(found), if flow.is_break() { Evenness::Rough } else { Evenness::Exact }))
+        Ok((
+            DrawSource::List(found),
+            if flow.is_break() { Evenness::Rough } else { Evenness::Exact },
+        ))
     }
 }
 
 /// Every solution, if the board is small or tight enough for one run to reach them all.
-fn all_solutions(crew: &Crew) -> Option<Vec<Vec<u16>>> {
-    if crew.routes().iter().all(|route| !route.stages.is_empty()) {
+fn all_solutions(pool: &RunPool) -> Option<Vec<Vec<u16>>> {
+    if pool.routes().iter().all(|route| !route.stages.is_empty()) {
         return None;
     }
-    let mut runner = crew.runner(Purpose::Solutions);
-    let mut rng = crew.rng(Purpose::Pilot(EXHAUSTIVE_POPULATION), u64::MAX);
+    let mut runner = pool.runner(Purpose::Solutions);
+    let mut rng = pool.rng(Purpose::Pilot(EXHAUSTIVE_POPULATION), u64::MAX);
     let outcome = runner.run(EXHAUSTIVE_POPULATION, &mut rng);
     outcome.is_exhaustive.then(|| runner.all_solutions())
 }
 
 /// Whether the estimates by rows and by columns disagree. More draws would show a smaller bias, so
 /// they get more runs.
-fn routes_disagree(crew: &Crew, population: usize, draws: usize) -> bool {
+fn routes_disagree(pool: &RunPool, population: usize, draws: usize) -> bool {
     let runs = draws.clamp(*COMPARED_RUNS.start(), *COMPARED_RUNS.end());
     let mut comparison = Comparison::default();
-    let ControlFlow::Continue(()) = crew.work(
+    let ControlFlow::Continue(()) = pool.work(
         Tasks { count: runs as u64, purpose: Purpose::Comparison },
         |runner, _, rng| runner.run(population, rng).log_estimates,
         |logs| {
@@ -217,11 +221,11 @@ fn routes_disagree(crew: &Crew, population: usize, draws: usize) -> bool {
     comparison.disagrees()
 }
 
-impl Source {
+impl DrawSource {
     fn draw(&self, runner: &mut Runner, rng: &mut Rng) -> Vec<u16> {
         let (population, log_ceiling) = match self {
-            Source::List(all) => return all[rng.usize(..all.len())].clone(),
-            &Source::Runs { population, log_ceiling } => (population, log_ceiling),
+            DrawSource::List(all) => return all[rng.usize(..all.len())].clone(),
+            &DrawSource::Runs { population, log_ceiling } => (population, log_ceiling),
         };
         loop {
             let chance = (runner.run(population, rng).log_estimate() - log_ceiling).exp();
@@ -241,9 +245,9 @@ mod tests {
     #[test]
     fn sampling_with_a_tiny_population_is_even() {
         let (routes, draws) = (Route::all(Puzzle::empty(8)), 9200);
-        let crew = Crew::new(&routes, Some(1), 0, 1).unwrap();
-        let source = Source::Runs { population: 8, log_ceiling: (CEILING * 92.0).ln() };
-        let (mut runner, mut rng) = (crew.runner(Purpose::Solutions), Rng::with_seed(1));
+        let pool = RunPool::new(&routes, Some(1), 0, 1).unwrap();
+        let source = DrawSource::Runs { population: 8, log_ceiling: (CEILING * 92.0).ln() };
+        let (mut runner, mut rng) = (pool.runner(Purpose::Solutions), Rng::with_seed(1));
         let mut times = HashMap::new();
         for _ in 0..draws {
             *times.entry(source.draw(&mut runner, &mut rng)).or_insert(0.0) += 1.0;
@@ -256,7 +260,8 @@ mod tests {
     #[test]
     fn the_exact_search_says_whether_it_found_everything() {
         for (n, solutions, evenness) in [(8, 92, Evenness::Exact), (11, 1000, Evenness::Rough)] {
-            let (Source::List(found), said) = Sampler::new(n).threads(1).search().unwrap() else {
+            let (DrawSource::List(found), said) = Sampler::new(n).threads(1).search().unwrap()
+            else {
                 panic!("the search gives a list");
             };
             assert_eq!((found.len(), said), (solutions, evenness));

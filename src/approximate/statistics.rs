@@ -1,6 +1,6 @@
 //! From the runs' estimates to a mean and an honest margin.
 
-use super::approximation::NoApproximation;
+use super::reason::NoApproximation;
 
 /// With fewer runs, two standard errors cover the truth less than 94.7 times in 100 at best.
 const FEWEST_RUNS: u64 = 40;

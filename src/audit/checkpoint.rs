@@ -1,5 +1,5 @@
-//! An audit's own checkpoint: its options, its sample, and each result. `docs/audits.md` describes
-//! the format.
+//! An audit's own checkpoint: its options, its sample, and each result. The format is in
+//! `docs/internals/journal.md`.
 //!
 //! ```text
 //! queens-audit 1
@@ -10,8 +10,7 @@
 //! As in a count's journal, the file only grows, and a result's checksum also covers the `audit`
 //! line, so that it is valid in no other audit.
 
-use super::findings::{Audit, Recount};
-use super::selection::Sample;
+use super::findings::{Audit, Recount, Sample};
 use crate::error::Error;
 use crate::journal::{Log, Seal, list};
 use crate::plan::{Pass, Unit};
@@ -27,7 +26,7 @@ const FIRST_LINE: &str = "queens-audit 1";
 const SYNC_EVERY: Duration = Duration::from_secs(2);
 
 /// The checkpoint of an audit, which this process alone may append to.
-pub(super) struct Checkpoint {
+pub(super) struct AuditCheckpoint {
     log: Log,
     /// The run and the options, as the `audit` line has them.
     options: String,
@@ -46,7 +45,7 @@ pub(super) struct Saved {
     pub damaged_records: u64,
 }
 
-impl Checkpoint {
+impl AuditCheckpoint {
     /// Opens or creates the checkpoint of the audit with these options, and reads what it holds.
     /// A file that is refused is left as it was.
     pub(super) fn open(
@@ -57,7 +56,7 @@ impl Checkpoint {
         let log = Log::open(path)?;
         let bytes = read(path, log.file())?;
         let mut checkpoint =
-            Checkpoint { log, options, seal: Seal::default(), unsynced_since: None };
+            AuditCheckpoint { log, options, seal: Seal::default(), unsynced_since: None };
         let saved = checkpoint.parse(&String::from_utf8_lossy(&bytes), seed)?;
         if saved.is_none() {
             // At once, so that a folder of journals never seems to hold an empty one.

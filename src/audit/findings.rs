@@ -1,6 +1,5 @@
 //! What an audit found, and how much that says about the units that it left alone.
 
-use super::selection::Sample;
 use crate::journal::{Entry, Sitting};
 use crate::plan::Unit;
 use crate::simd::Kernel;
@@ -176,6 +175,20 @@ pub struct AuditedUnit {
     /// The time that its record gives, times the slowdown of the method that recounts it.
     pub(super) expected_seconds: f64,
     pub(super) recount: Option<Recount>,
+}
+
+/// The units that were picked. An audit's checkpoint keeps this, since a run that is still going
+/// would have other units to pick from the next time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sample {
+    /// `None` if the units were named.
+    pub seed: Option<u64>,
+    /// How many recorded units there were to pick from.
+    pub population: u64,
+    /// How many were picked, for all shards together.
+    pub size: u64,
+    /// The units of this shard, in their random order.
+    pub units: Vec<Unit>,
 }
 
 /// What an audit found for one unit.

@@ -22,7 +22,7 @@ use crate::plan::{Plan, Unit};
 use crate::settings::backend;
 use crate::simd::Kernel;
 use crate::work::{self, Budget, OnProgress, Progress};
-use checkpoint::Checkpoint;
+use checkpoint::AuditCheckpoint;
 use methods::Methods;
 use recounting::{OnResult, Recounting};
 use selection::{Recorded, Selection};
@@ -173,7 +173,7 @@ impl<'a> Auditor<'a> {
     /// has no seed.
     pub fn describe(&self) -> Result<Audit, Error> {
         let recorded = self.read()?;
-        let mut audit = self.selection.look_up(&recorded, self.selection.pick(&recorded)?)?;
+        let mut audit = self.selection.find_records(&recorded, self.selection.pick(&recorded)?)?;
         self.choose_methods(&recorded.plan, &mut audit)?;
         Ok(audit)
     }
@@ -212,15 +212,18 @@ impl<'a> Auditor<'a> {
     }
 
     /// The audit as its checkpoint left it, or else a new one.
-    fn begin_or_resume(&self, recorded: &Recorded) -> Result<(Audit, Option<Checkpoint>), Error> {
+    fn begin_or_resume(
+        &self,
+        recorded: &Recorded,
+    ) -> Result<(Audit, Option<AuditCheckpoint>), Error> {
         let selection = &self.selection;
-        let begin = || selection.look_up(recorded, selection.pick(recorded)?);
+        let begin = || selection.find_records(recorded, selection.pick(recorded)?);
         let Some(path) = &self.checkpoint else { return Ok((begin()?, None)) };
 
         let run = question_fields(&recorded.plan.question);
         let quick = if self.quick { "yes" } else { "no" };
         let options = format!("{run} quick={quick} {}", selection.fields());
-        let (mut checkpoint, saved) = Checkpoint::open(path, options, selection.given_seed)?;
+        let (mut checkpoint, saved) = AuditCheckpoint::open(path, options, selection.given_seed)?;
         let Some(saved) = saved else {
             let audit = begin()?;
             // With nothing to pick yet, the same command should pick anew the next time.
@@ -229,7 +232,7 @@ impl<'a> Auditor<'a> {
             }
             return Ok((audit, Some(checkpoint)));
         };
-        let mut audit = selection.look_up(recorded, saved.sample)?;
+        let mut audit = selection.find_records(recorded, saved.sample)?;
         // Units that were recorded since had no chance to be in the sample.
         let population = selection.pick(recorded)?.population;
         audit.records_changed =

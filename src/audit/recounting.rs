@@ -1,6 +1,6 @@
 //! Counting the units of a sample again, and handing on each result as it comes.
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::AuditCheckpoint;
 use super::findings::{Audit, AuditedUnit, Recount};
 use super::methods::Methods;
 use crate::error::Error;
@@ -19,7 +19,7 @@ pub(super) struct Recounting<'a, 'plan, 'callback> {
     pub methods: &'a Methods<'plan>,
     /// The sample's units, in the order in which to start them.
     pub order: &'a [Unit],
-    pub checkpoint: Option<Checkpoint>,
+    pub checkpoint: Option<AuditCheckpoint>,
     pub on_result: &'a mut OnResult<'callback>,
 }
 
@@ -32,7 +32,7 @@ impl Recounting<'_, '_, '_> {
             notes: budget.shortage().into_iter().collect(),
         };
         let must_stop = AtomicBool::new(false);
-        let mut results = Results {
+        let mut results = Recounts {
             method_names: methods.names(),
             recounting: self,
             must_stop: &must_stop,
@@ -57,12 +57,12 @@ impl Recounting<'_, '_, '_> {
             on_progress(progress)?;
             if must_stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        outcome.and(results.recounting.checkpoint.as_mut().map_or(Ok(()), Checkpoint::save))
+        outcome.and(results.recounting.checkpoint.as_mut().map_or(Ok(()), AuditCheckpoint::save))
     }
 }
 
 /// Takes each result from the workers to the checkpoint, the audit and the caller.
-struct Results<'a, 'plan, 'callback> {
+struct Recounts<'a, 'plan, 'callback> {
     recounting: Recounting<'a, 'plan, 'callback>,
     method_names: Vec<Arc<str>>,
     /// Set once the caller has answered a result with a break.
@@ -71,7 +71,7 @@ struct Results<'a, 'plan, 'callback> {
     write_error: Option<Error>,
 }
 
-impl Results<'_, '_, '_> {
+impl Recounts<'_, '_, '_> {
     /// Gives the caller a unit's records, if the unit has been recounted, and says whether it has.
     fn hand_on(&mut self, unit: Unit) -> bool {
         let Recounting { audit, on_result, .. } = &mut self.recounting;
@@ -86,7 +86,7 @@ impl Results<'_, '_, '_> {
     }
 }
 
-impl Collector for Results<'_, '_, '_> {
+impl Collector for Recounts<'_, '_, '_> {
     fn collect(&mut self, Finished { place, subtotals, time }: Finished) {
         let Recounting { audit, methods, order, checkpoint, .. } = &mut self.recounting;
         let unit = order[place as usize];
@@ -104,6 +104,6 @@ impl Collector for Results<'_, '_, '_> {
 
     fn keep_up(&mut self, _elapsed: Duration) -> Result<(), Error> {
         self.write_error.take().map_or(Ok(()), Err)?;
-        self.recounting.checkpoint.as_mut().map_or(Ok(()), Checkpoint::keep_up)
+        self.recounting.checkpoint.as_mut().map_or(Ok(()), AuditCheckpoint::keep_up)
     }
 }

@@ -4,7 +4,7 @@
 //! lots, in the order of their lots. So it does not depend on the order of the files, and its first
 //! k units are a random sample too, for every k: that is what an interrupted audit can rely on.
 
-use super::findings::{Audit, AuditedUnit, Origin};
+use super::findings::{Audit, AuditedUnit, Origin, Sample};
 use crate::error::Error;
 use crate::journal::{Entry, Journals, Marks};
 use crate::plan::{Numbering, Plan, Unit};
@@ -27,20 +27,6 @@ pub(super) struct Selection {
     pub host: Option<String>,
     pub class: Option<usize>,
     pub shard: Option<(u32, u32)>,
-}
-
-/// The units that were picked. An audit's checkpoint keeps this, since a run that is still going
-/// would have other units to pick from the next time.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Sample {
-    /// `None` if the units were named.
-    pub seed: Option<u64>,
-    /// How many recorded units there were to pick from.
-    pub population: u64,
-    /// How many were picked, for all shards together.
-    pub size: u64,
-    /// The units of this shard, in their random order.
-    pub units: Vec<Unit>,
 }
 
 /// The checkpoints under audit.
@@ -134,7 +120,7 @@ impl Selection {
 
     /// An audit of the sample that has compared nothing yet: it holds what is recorded for each
     /// unit, once for each different value.
-    pub(super) fn look_up(&self, recorded: &Recorded, sample: Sample) -> Result<Audit, Error> {
+    pub(super) fn find_records(&self, recorded: &Recorded, sample: Sample) -> Result<Audit, Error> {
         let Recorded { journals, plan, numbering, damaged_records } = recorded;
         let turns: HashMap<Unit, usize> = sample.units.iter().copied().zip(0..).collect();
         let mut found: BTreeMap<Unit, Vec<AuditedUnit>> = BTreeMap::new();

@@ -122,16 +122,19 @@ impl Engine {
     }
 
     /// The size of the largest board that it takes. No engine counts an empty board past 32.
+    #[doc(hidden)]
     pub fn largest_size(self) -> usize {
         self.abilities().largest_size
     }
 
     /// Whether it takes a board with given queens or blocked squares.
+    #[doc(hidden)]
     pub fn takes_boards(self) -> bool {
         self.abilities().takes_boards
     }
 
     /// Whether it counts by first row and by square.
+    #[doc(hidden)]
     pub fn has_breakdowns(self) -> bool {
         self.abilities().has_breakdowns
     }
@@ -143,6 +146,7 @@ impl Engine {
 
     /// Whether it cuts a count into units. Several threads, checkpoints, shards, the double check
     /// and estimates all need that.
+    #[doc(hidden)]
     pub fn has_units(self) -> bool {
         self.abilities().has_units
     }

@@ -43,7 +43,7 @@ struct Taken {
 }
 
 impl Taken {
-    fn by_queen(n: usize, (row, column): Square) -> Taken {
+    fn by_queen(n: usize, (row, column): RowAndColumn) -> Taken {
         Taken {
             rows: 1 << row,
             columns: 1 << column,
@@ -69,13 +69,13 @@ impl Taken {
 }
 
 /// A row and a column.
-type Square = (usize, usize);
+type RowAndColumn = (usize, usize);
 
 /// Where a unit's search begins.
-struct Start {
+struct UnitStart {
     taken: Taken,
     /// One queen of each orbit that is placed, but for the centre.
-    queens: Vec<Square>,
+    queens: Vec<RowAndColumn>,
 }
 
 /// Counting as a job. A unit is a placement of the first few orbits. Checkpoints name units by
@@ -88,7 +88,7 @@ pub(crate) struct Symmetric {
     orbits: Vec<Taken>,
     /// For each of those rows, the squares whose orbit does not attack itself.
     peaceful: Vec<u64>,
-    starts: Vec<Start>,
+    starts: Vec<UnitStart>,
 }
 
 impl Symmetric {
@@ -118,11 +118,11 @@ impl Symmetric {
     }
 
     /// The start of each unit, in the order of their numbers.
-    fn make_starts(&self) -> Vec<Start> {
+    fn make_starts(&self) -> Vec<UnitStart> {
         let n = self.n;
         // Only the centre is its own image, and an odd board needs one such queen.
         let taken = if n % 2 == 1 { Taken::by_queen(n, (n / 2, n / 2)) } else { Taken::default() };
-        let mut starts = vec![Start { taken, queens: Vec::new() }];
+        let mut starts = vec![UnitStart { taken, queens: Vec::new() }];
         let orbits_in_a_unit = match n {
             0..=11 => 0,
             12..=25 => 2,
@@ -132,20 +132,20 @@ impl Symmetric {
             starts = starts.iter().flat_map(|start| self.extensions(start)).collect();
         }
         // Shuffled in a fixed way, so that the first units to finish are typical of the rest.
-        let mut shuffled: Vec<(u64, Start)> = (0..).map(scramble).zip(starts).collect();
+        let mut shuffled: Vec<(u64, UnitStart)> = (0..).map(scramble).zip(starts).collect();
         shuffled.sort_by_key(|&(order, _)| order);
         shuffled.into_iter().map(|(_, start)| start).collect()
     }
 
     /// Each way to add one orbit to a start.
-    fn extensions(&self, start: &Start) -> impl Iterator<Item = Start> {
-        self.children(start.taken).map(|(square, taken)| Start {
+    fn extensions(&self, start: &UnitStart) -> impl Iterator<Item = UnitStart> {
+        self.children(start.taken).map(|(square, taken)| UnitStart {
             taken,
             queens: start.queens.iter().copied().chain([square]).collect(),
         })
     }
 
-    fn queens(&self, unit: u64) -> impl Iterator<Item = Square> {
+    fn queens(&self, unit: u64) -> impl Iterator<Item = RowAndColumn> {
         self.starts[unit as usize].queens.iter().copied()
     }
 
@@ -157,7 +157,7 @@ impl Symmetric {
     /// Every safe orbit through the free row nearest the middle, where the diagonals rule out the
     /// most. Each comes as its square in that row, and with all the lines that are then taken.
     #[inline(always)]
-    fn children(&self, taken: Taken) -> impl Iterator<Item = (Square, Taken)> {
+    fn children(&self, taken: Taken) -> impl Iterator<Item = (RowAndColumn, Taken)> {
         let row = self.free_rows(taken).ilog2() as usize;
         let attacked = taken.columns | taken.rising >> row | taken.falling >> (self.n - 1 - row);
         set_bits(self.peaceful[row] & !attacked)
@@ -217,12 +217,13 @@ struct Textbook<'a>(&'a Symmetric);
 
 impl Textbook<'_> {
     /// Adds the queen and its images, as far as they are safe, and says whether all were.
-    fn add_orbit(&self, queens: &mut Vec<Square>, first: Square) -> bool {
+    fn add_orbit(&self, queens: &mut Vec<RowAndColumn>, first: RowAndColumn) -> bool {
         let (last, mut square) = (self.0.n - 1, first);
         loop {
             let (row, column) = square;
-            let attacks =
-                |&(r, c): &Square| r == row || c == column || r.abs_diff(row) == c.abs_diff(column);
+            let attacks = |&(r, c): &RowAndColumn| {
+                r == row || c == column || r.abs_diff(row) == c.abs_diff(column)
+            };
             if queens.iter().any(attacks) {
                 return false;
             }
@@ -238,7 +239,7 @@ impl Textbook<'_> {
     }
 
     /// The ways to complete `queens`, which is left as it was.
-    fn complete(&self, queens: &mut Vec<Square>, stop: &Stop) -> u128 {
+    fn complete(&self, queens: &mut Vec<RowAndColumn>, stop: &Stop) -> u128 {
         let is_free = |row: &usize| queens.iter().all(|queen| queen.0 != *row);
         let Some(row) = (0..self.0.n).find(is_free) else { return 1 };
         let (before, mut count) = (queens.len(), 0);

@@ -177,7 +177,7 @@ impl Journals {
             }
             let number = numbering.number(unit);
             format!(
-                "unit {number} is {}; `queens audit --quick --unit {number}` tells which is right",
+                "unit {number} is {}; a quick audit of that unit tells which is right",
                 records.join(" and ")
             )
         });

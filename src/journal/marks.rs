@@ -16,51 +16,51 @@ const MOST_SPARSE: usize = 32;
 /// A mark of 0 means that the unit has none.
 #[derive(Default)]
 pub(crate) struct Marks {
-    pages: HashMap<(Pass, u64), Page>,
+    pages: HashMap<(Pass, u64), MarkPage>,
 }
 
-enum Page {
+enum MarkPage {
     /// Pairs of a slot and its mark, in no order.
     Sparse(Vec<(usize, u32)>),
     Dense(Box<[u32; PAGE]>),
 }
 
-impl Page {
+impl MarkPage {
     fn get(&self, slot: usize) -> u32 {
         match self {
-            Page::Sparse(marks) => {
+            MarkPage::Sparse(marks) => {
                 marks.iter().find(|mark| mark.0 == slot).map_or(0, |mark| mark.1)
             }
-            Page::Dense(marks) => marks[slot],
+            MarkPage::Dense(marks) => marks[slot],
         }
     }
 
     fn get_mut(&mut self, slot: usize) -> &mut u32 {
-        if matches!(self, Page::Sparse(marks) if marks.len() == MOST_SPARSE) {
-            *self = Page::Dense(Box::new(std::array::from_fn(|slot| self.get(slot))));
+        if matches!(self, MarkPage::Sparse(marks) if marks.len() == MOST_SPARSE) {
+            *self = MarkPage::Dense(Box::new(std::array::from_fn(|slot| self.get(slot))));
         }
         match self {
-            Page::Sparse(marks) => {
+            MarkPage::Sparse(marks) => {
                 let at = marks.iter().position(|mark| mark.0 == slot).unwrap_or_else(|| {
                     marks.push((slot, 0));
                     marks.len() - 1
                 });
                 &mut marks[at].1
             }
-            Page::Dense(marks) => &mut marks[slot],
+            MarkPage::Dense(marks) => &mut marks[slot],
         }
     }
 
     /// In ascending order.
     fn marked_slots(&self) -> Vec<usize> {
         match self {
-            Page::Sparse(marks) => {
+            MarkPage::Sparse(marks) => {
                 let marked = marks.iter().filter(|&&(_, mark)| mark != 0);
                 let mut slots: Vec<usize> = marked.map(|&(slot, _)| slot).collect();
                 slots.sort_unstable();
                 slots
             }
-            Page::Dense(marks) => (0..PAGE).filter(|&slot| marks[slot] != 0).collect(),
+            MarkPage::Dense(marks) => (0..PAGE).filter(|&slot| marks[slot] != 0).collect(),
         }
     }
 }
@@ -78,7 +78,7 @@ impl Marks {
 
     pub(crate) fn get_mut(&mut self, unit: Unit) -> &mut u32 {
         let (page, slot) = locate(unit);
-        self.pages.entry(page).or_insert(Page::Sparse(Vec::new())).get_mut(slot)
+        self.pages.entry(page).or_insert(MarkPage::Sparse(Vec::new())).get_mut(slot)
     }
 
     /// The units that have a mark, in no order.

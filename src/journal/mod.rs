@@ -1,4 +1,4 @@
-//! Reading and writing checkpoints. `docs/journal.md` describes the format.
+//! Reading and writing checkpoints. `docs/internals/journal.md` describes the format.
 //!
 //! Users say *checkpoint*, and the format is called a *journal*. A *sitting* is the work that one
 //! process adds to it. This module finds out which units are recorded, and whether their records

@@ -266,6 +266,6 @@ fn another_engine(found: Engine, run: &Question) -> String {
     let wanted = run.engine;
     format!(
         "is from another run (engine={found}, not engine={wanted}), and the units of two engines do \
-         not add up; keep the checkpoints of one engine, and name it with `--engine` in every count"
+         not add up; keep the checkpoints of one engine, and name it in every count"
     )
 }

@@ -18,7 +18,7 @@ const ROWS_IN_A_KEY: usize = ((u64::BITS - PLACE_BITS) / COLUMN_BITS) as usize;
 pub(super) const MOST_SOLUTIONS: usize = 1 << PLACE_BITS;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Batch {
+pub(super) struct SortedBatch {
     n: usize,
     key_rows: Vec<usize>,
     /// The solutions as they came, `n` columns each.
@@ -27,7 +27,7 @@ pub(super) struct Batch {
     given: usize,
 }
 
-impl Batch {
+impl SortedBatch {
     /// Empties the batch, for the solutions of this board.
     pub(super) fn start(&mut self, board: &Rows) {
         self.clear();

@@ -7,7 +7,7 @@
 //! and the first solution comes at once. The tight search would not begin with the first rows, so
 //! it starts on the whole board, and splits only what has too many solutions.
 
-use super::batch::{Batch, MOST_SOLUTIONS};
+use super::batch::{MOST_SOLUTIONS, SortedBatch};
 use super::parts::Parts;
 use super::symmetry::is_lowest_of_orbit;
 use crate::engine::backtrack::{Method, QUICK_SAMPLE, Rows, Search, for_each_solution};
@@ -36,7 +36,7 @@ pub(super) struct Finder {
     unique: bool,
     search: Search,
     parts: Parts,
-    batch: Batch,
+    batch: SortedBatch,
     /// The most solutions that a part may have. For the tight search it starts at one and grows,
     /// so that the first solutions come soon.
     batch_limit: usize,
@@ -57,7 +57,7 @@ impl Finder {
             Method::TopDown => (Parts::adaptive(board.clone()), MOST_SOLUTIONS),
             Method::TightestFirst => (Parts::at_depth(board.clone(), 0), 1),
         };
-        let (search, batch) = (Search::new(backend), Batch::default());
+        let (search, batch) = (Search::new(backend), SortedBatch::default());
         Finder { board, method, unique, search, parts, batch, batch_limit, nodes: 0 }
     }
 

@@ -17,6 +17,7 @@ use crate::engine::reference::Solver;
 use crate::error::Error;
 use crate::settings::backend;
 use crate::simd::Kernel;
+use crate::solution::Solution;
 use crate::work::thread_count;
 use finder::Finder;
 use plain::LatePlacements;
@@ -38,21 +39,10 @@ pub fn solutions(n: usize) -> Result<Solutions, Error> {
     Lister::new(n).solutions()
 }
 
-/// One way to place the queens.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Solution(Box<[u8]>);
-
-impl Solution {
-    /// The column of each row's queen, from 0, starting with the top row.
-    pub fn columns(&self) -> &[u8] {
-        &self.0
-    }
-}
-
 /// A listing with options. Every way to run it gives the same solutions in the same order.
 ///
 /// ```
-/// let lowest = queens::Lister::new(8).unique(true).threads(2).collect(1 << 20)?;
+/// let lowest = queens::Lister::new(8).unique(true).threads(2).collect(100)?;
 /// assert_eq!(lowest.len(), 12);
 /// # Ok::<(), queens::Error>(())
 /// ```
@@ -112,11 +102,12 @@ impl Lister {
     pub fn solutions(&self) -> Result<Solutions, Error> {
         let board = self.checked_board()?;
         let source = match self.engine {
-            Engine::Reference => Source::Reference(Solver::new(&board)),
-            Engine::Bitmask => {
-                Source::Bitmask { placements: LatePlacements::new(&board), found: Vec::new() }
-            }
-            _ => Source::Backtrack(self.finder(&board)?),
+            Engine::Reference => SolutionSource::Reference(Solver::new(&board)),
+            Engine::Bitmask => SolutionSource::Bitmask {
+                placements: LatePlacements::new(&board),
+                found: Vec::new(),
+            },
+            _ => SolutionSource::Backtrack(self.finder(&board)?),
         };
         Ok(Solutions { source, unique: self.unique })
     }
@@ -141,7 +132,10 @@ impl Lister {
     ) -> Result<ControlFlow<B>, Error> {
         let board = self.checked_board()?;
         if self.engine == Engine::Reference || self.n == 0 {
-            return Ok(self.solutions()?.try_for_each(|solution| visit(solution.columns())));
+            let mut solutions = self.solutions()?;
+            return Ok(
+                std::iter::from_fn(|| solutions.next_columns()).try_for_each(|it| visit(&it))
+            );
         }
         let threads = thread_count(self.threads)?;
         if self.engine == Engine::Bitmask {
@@ -153,39 +147,19 @@ impl Lister {
         parallel::for_each(self.finder(&board)?, self.n, threads, visit)
     }
 
-    /// Collects every solution in parallel, in at most about `max_bytes` of memory.
+    /// Collects the first `count` solutions in parallel, or all if there are fewer.
     ///
     /// # Errors
-    /// [`Error::Resources`] if they do not fit, which for an empty board is known at once.
-    /// Otherwise as [`for_each`](Self::for_each).
-    pub fn collect(&self, max_bytes: usize) -> Result<Vec<Solution>, Error> {
-        let room = max_bytes / (size_of::<Solution>() + self.n.next_multiple_of(16));
-        let too_many = || {
-            Error::Resources(format!(
-                "the solutions for n = {} do not fit in {max_bytes} bytes; iterate over them instead",
-                self.n
-            ))
-        };
-        if self.checked_board()?.is_empty() && self.fewest_solutions()? > room as u128 {
-            return Err(too_many());
-        }
+    /// As [`for_each`](Self::for_each).
+    pub fn collect(&self, count: usize) -> Result<Vec<Solution>, Error> {
         let mut all = Vec::new();
-        let flow = self.for_each(|columns| {
-            if all.len() == room || all.try_reserve(1).is_err() {
-                return ControlFlow::Break(());
+        let _ = self.for_each(|columns| {
+            if all.len() < count {
+                all.push(Solution::of_bytes(columns));
             }
-            all.push(Solution(columns.into()));
-            ControlFlow::Continue(())
+            if all.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        if flow.is_break() { Err(too_many()) } else { Ok(all) }
-    }
-
-    /// A quick lower bound for an empty board. From n = 17 on, each size has over 6 times as many.
-    fn fewest_solutions(&self) -> Result<u128, Error> {
-        let counted = self.n.min(17);
-        let all = crate::Counter::new(counted).threads(1).run()?.total().unwrap_or(0);
-        let all = all.saturating_mul(6u128.saturating_pow((self.n - counted) as u32));
-        Ok(if self.unique { all / 8 } else { all })
+        Ok(all)
     }
 
     fn checked_board(&self) -> Result<Board, Error> {
@@ -212,12 +186,12 @@ impl Lister {
 /// An iterator over solutions, in lexicographic order.
 #[derive(Clone, Debug)]
 pub struct Solutions {
-    source: Source,
+    source: SolutionSource,
     unique: bool,
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum SolutionSource {
     Backtrack(Finder),
     /// `found` is what is left of the latest placement's solutions. The next is the last.
     Bitmask {
@@ -227,21 +201,28 @@ enum Source {
     Reference(Solver),
 }
 
-impl Source {
+impl SolutionSource {
     fn next(&mut self) -> Option<Box<[u8]>> {
         Some(match self {
-            Source::Backtrack(finder) => finder.next_solution(&|| false)?.into(),
-            Source::Bitmask { placements, found } => {
+            SolutionSource::Backtrack(finder) => finder.next_solution(&|| false)?.into(),
+            SolutionSource::Bitmask { placements, found } => {
                 while found.is_empty() {
                     let placement = placements.next()?;
                     found.extend(placements.solutions_of(placement).into_iter().rev());
                 }
                 found.pop()?.into()
             }
-            Source::Reference(solver) => {
+            SolutionSource::Reference(solver) => {
                 solver.next_solution(|| false)?.iter().map(|&column| column as u8).collect()
             }
         })
+    }
+}
+
+impl Solutions {
+    fn next_columns(&mut self) -> Option<Box<[u8]>> {
+        let mut all = std::iter::from_fn(|| self.source.next());
+        all.find(|columns| !self.unique || is_lowest_of_orbit(columns))
     }
 }
 
@@ -249,8 +230,7 @@ impl Iterator for Solutions {
     type Item = Solution;
 
     fn next(&mut self) -> Option<Solution> {
-        let mut all = std::iter::from_fn(|| self.source.next());
-        all.find(|columns| !self.unique || is_lowest_of_orbit(columns)).map(Solution)
+        self.next_columns().map(|columns| Solution::of_bytes(&columns))
     }
 }
 

@@ -1,7 +1,8 @@
 //! Vectors of 256 bits, on x86-64 with AVX2 and BMI2 (Haswell, Zen and later).
 
+use super::bitwise::Bitwise;
 use super::packing::orders::{Shuffle, table};
-use super::sieve::{PACKET, Packet, SeatTotals, Sieve, Totals};
+use super::sieve::{PACKET, Packet, SeatTotals, Sieve, VectorTotals};
 use super::vector::{Piece, Simd, intrinsics, unroll};
 use bytemuck::{cast, must_cast_ref};
 use std::arch::x86_64::*;
@@ -53,7 +54,7 @@ impl Avx2 {
     }
 }
 
-impl Simd for Avx2 {
+impl Bitwise for Avx2 {
     type Vector = V;
 
     #[inline(always)]
@@ -68,11 +69,16 @@ impl Simd for Avx2 {
     }
 
     intrinsics! {
-        fn splat(word: u64) -> V { _mm256_set1_epi64x(word as i64) }
         fn and(a: V, b: V) -> V { _mm256_and_si256(a, b) }
         fn or(a: V, b: V) -> V { _mm256_or_si256(a, b) }
-        fn xor(a: V, b: V) -> V { _mm256_xor_si256(a, b) }
         fn not_and(a: V, b: V) -> V { _mm256_andnot_si256(a, b) }
+    }
+}
+
+impl Simd for Avx2 {
+    intrinsics! {
+        fn splat(word: u64) -> V { _mm256_set1_epi64x(word as i64) }
+        fn xor(a: V, b: V) -> V { _mm256_xor_si256(a, b) }
         fn add(a: V, b: V) -> V { _mm256_add_epi64(a, b) }
         fn sub(a: V, b: V) -> V { _mm256_sub_epi64(a, b) }
         fn shift_left(a: V, bits: u32) -> V { _mm256_sll_epi64(a, _mm_cvtsi32_si128(bits as i32)) }
@@ -104,7 +110,7 @@ impl Sieve for Avx2 {
         fn count_in_bytes(bits: V) -> V {
             _mm256_shuffle_epi8(cast([[0u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]), bits)
         }
-        fn totals(counts: [V; 4]) -> Totals {
+        fn totals(counts: [V; 4]) -> VectorTotals {
             let ([a, b, c, d], zero) = (counts, _mm256_setzero_si256());
             add_words([
                 _mm256_sad_epu8(a, zero),
@@ -185,7 +191,7 @@ fn by_byte() -> V {
 /// The sum of the four words of each vector. Every word must be below 2^15.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn add_words([a, b, c, d]: [V; 4]) -> Totals {
+fn add_words([a, b, c, d]: [V; 4]) -> VectorTotals {
     let packed = _mm256_packus_epi32(_mm256_packus_epi32(a, b), _mm256_packus_epi32(c, d));
     let halves = _mm256_madd_epi16(packed, _mm256_set1_epi16(1));
     cast(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256::<1>(halves)))

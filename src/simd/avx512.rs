@@ -4,6 +4,7 @@
 //! finds any bitwise function of three vectors.
 
 use super::avx2::Avx2;
+use super::bitwise::Bitwise;
 use super::vector::{Piece, Simd, intrinsics};
 use bytemuck::cast;
 use std::arch::x86_64::*;
@@ -36,10 +37,8 @@ impl Avx512 {
     }
 }
 
-impl Simd for Avx512 {
+impl Bitwise for Avx512 {
     type Vector = V;
-
-    const HAS_THREE_WAY_LOGIC: bool = true;
 
     #[inline(always)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
@@ -53,11 +52,18 @@ impl Simd for Avx512 {
     }
 
     intrinsics! {
-        fn splat(word: u64) -> V { _mm512_set1_epi64(word as i64) }
         fn and(a: V, b: V) -> V { _mm512_and_si512(a, b) }
         fn or(a: V, b: V) -> V { _mm512_or_si512(a, b) }
-        fn xor(a: V, b: V) -> V { _mm512_xor_si512(a, b) }
         fn not_and(a: V, b: V) -> V { _mm512_andnot_si512(a, b) }
+    }
+}
+
+impl Simd for Avx512 {
+    const HAS_THREE_WAY_LOGIC: bool = true;
+
+    intrinsics! {
+        fn splat(word: u64) -> V { _mm512_set1_epi64(word as i64) }
+        fn xor(a: V, b: V) -> V { _mm512_xor_si512(a, b) }
         fn add(a: V, b: V) -> V { _mm512_add_epi64(a, b) }
         fn sub(a: V, b: V) -> V { _mm512_sub_epi64(a, b) }
         fn shift_left(a: V, bits: u32) -> V { _mm512_sll_epi64(a, _mm_cvtsi32_si128(bits as i32)) }

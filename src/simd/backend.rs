@@ -2,6 +2,8 @@
 
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 use super::neon::Neon;
+use super::packing::{HalfWords, Lanes, Scalar, Words};
+use super::sampling::{PlainShorts, Sampling};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512, icelake::Icelake};
 use super::{portable::Portable, sieve::Sieve, vector::Simd};
@@ -50,13 +52,94 @@ impl fmt::Display for Kernel {
 /// Code that is generic over the instruction set, waiting to be given one.
 pub(crate) trait WithSimd {
     type Output;
-    fn with<S: Simd>(self, simd: S) -> Self::Output;
+    fn with<S: InstructionSet>(self, simd: S) -> Self::Output;
 }
 
-/// The same, for the sweep's narrow tools.
-pub(crate) trait WithSieve {
-    type Output;
-    fn with<S: Sieve>(self, sieve: S) -> Self::Output;
+/// The pair kernel's vectors, and the way to those of the other engines on the same processor.
+pub(crate) trait InstructionSet: Simd {
+    /// For the sweep's narrow tools.
+    fn sieve(self) -> impl Sieve;
+    /// For the backtracker, on boards up to size 32.
+    fn half_words(self) -> impl Lanes;
+    /// For the backtracker, on larger boards.
+    fn words(self) -> impl Lanes;
+    /// For approximate counts.
+    fn sampling(self) -> impl Sampling;
+}
+
+impl InstructionSet for Portable {
+    fn sieve(self) -> impl Sieve {
+        self
+    }
+
+    fn half_words(self) -> impl Lanes {
+        HalfWords(self)
+    }
+
+    fn words(self) -> impl Lanes {
+        Scalar
+    }
+
+    fn sampling(self) -> impl Sampling {
+        PlainShorts
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl InstructionSet for Avx2 {
+    fn sieve(self) -> impl Sieve {
+        self
+    }
+
+    fn half_words(self) -> impl Lanes {
+        HalfWords(self)
+    }
+
+    fn words(self) -> impl Lanes {
+        Words(self)
+    }
+
+    fn sampling(self) -> impl Sampling {
+        self
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl InstructionSet for Avx512 {
+    fn sieve(self) -> impl Sieve {
+        self.avx2()
+    }
+
+    fn half_words(self) -> impl Lanes {
+        HalfWords(self)
+    }
+
+    fn words(self) -> impl Lanes {
+        Words(self)
+    }
+
+    fn sampling(self) -> impl Sampling {
+        self.avx2()
+    }
+}
+
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+impl InstructionSet for Neon {
+    fn sieve(self) -> impl Sieve {
+        self
+    }
+
+    fn half_words(self) -> impl Lanes {
+        HalfWords(self)
+    }
+
+    fn words(self) -> impl Lanes {
+        Words(self)
+    }
+
+    fn sampling(self) -> impl Sampling {
+        PlainShorts
+    }
 }
 
 /// A kernel that this processor is known to support.
@@ -122,17 +205,5 @@ impl Backend {
         return self.icelake().is_some();
         #[cfg(not(target_arch = "x86_64"))]
         false
-    }
-
-    pub(crate) fn dispatch_sieve<T: WithSieve>(self, task: T) -> T::Output {
-        match self {
-            Self::Portable => task.with(Portable),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(sieve) => task.with(sieve),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(simd) => task.with(simd.avx2()),
-            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
-            Self::Neon(sieve) => task.with(sieve),
-        }
     }
 }

@@ -2,7 +2,8 @@
 //! and later). [`WideSimd`] says what each one does.
 
 use super::avx512::Avx512;
-use super::sieve::{SeatTotals, Totals};
+use super::bitwise::Bitwise;
+use super::sieve::{SeatTotals, VectorTotals};
 use super::vector::{Simd, intrinsics};
 use super::wide::{WideSimd, WideVector as V};
 use bytemuck::cast;
@@ -53,9 +54,11 @@ impl Icelake {
     }
 }
 
-impl WideSimd for Icelake {
+impl Bitwise for Icelake {
+    type Vector = V;
+
     #[inline(always)]
-    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,popcnt")]
         #[target_feature(enable = "avx512bitalg,avx512vbmi,avx512vbmi2,avx512vpopcntdq,gfni")]
         #[inline(never)]
@@ -67,11 +70,6 @@ impl WideSimd for Icelake {
     }
 
     #[inline(always)]
-    fn zero(self) -> V {
-        self.base.zero()
-    }
-
-    #[inline(always)]
     fn and(self, a: V, b: V) -> V {
         self.base.and(a, b)
     }
@@ -79,6 +77,18 @@ impl WideSimd for Icelake {
     #[inline(always)]
     fn or(self, a: V, b: V) -> V {
         self.base.or(a, b)
+    }
+
+    #[inline(always)]
+    fn not_and(self, a: V, b: V) -> V {
+        self.base.not_and(a, b)
+    }
+}
+
+impl WideSimd for Icelake {
+    #[inline(always)]
+    fn zero(self) -> V {
+        self.base.zero()
     }
 
     #[inline(always)]
@@ -164,11 +174,11 @@ impl WideSimd for Icelake {
 
         fn count_in_bytes(bits: V) -> V { _mm512_popcnt_epi8(bits) }
 
-        fn add_to_two(counts: V, keep: u8, sums: &mut [Totals; 2]) -> () {
+        fn add_to_two(counts: V, keep: u8, sums: &mut [VectorTotals; 2]) -> () {
             *sums = cast(_mm256_add_epi32(cast(*sums), _mm512_maskz_cvtepi64_epi32(keep, counts)));
         }
 
-        fn add_to_one(counts: V, keep: u8, sums: &mut Totals) -> () {
+        fn add_to_one(counts: V, keep: u8, sums: &mut VectorTotals) -> () {
             let [low, high]: [__m128i; 2] = cast(_mm512_maskz_cvtepi64_epi32(keep, counts));
             *sums = cast(_mm_add_epi32(cast(*sums), _mm_add_epi32(low, high)));
         }

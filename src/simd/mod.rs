@@ -8,6 +8,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod backend;
+mod bitwise;
 #[cfg(target_arch = "x86_64")]
 mod icelake;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
@@ -26,10 +27,11 @@ mod vector;
 mod wide;
 
 pub use backend::Kernel;
-pub(crate) use backend::{Backend, WithSieve, WithSimd};
+pub(crate) use backend::{Backend, InstructionSet, WithSimd};
+pub(crate) use bitwise::Bitwise;
 pub(crate) use pages::Pages;
 pub(crate) use prefetch::{CACHE_LINE, Upcoming, prefetch_address};
-pub(crate) use sieve::{PACKET, Packet, SeatTotals, Sieve, Totals};
+pub(crate) use sieve::{PACKET, Packet, SeatTotals, Sieve, VectorTotals};
 pub(crate) use stream::{CAN_STREAM, stream};
 pub(crate) use vector::{Simd, unroll, words};
 #[cfg(all(test, target_arch = "x86_64"))]

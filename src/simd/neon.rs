@@ -1,7 +1,8 @@
 //! Vectors of 256 bits in two registers, on 64-bit Arm.
 
+use super::bitwise::Bitwise;
 use super::packing::orders::{Shuffle, table};
-use super::sieve::{PACKET, Packet, Sieve, Totals};
+use super::sieve::{PACKET, Packet, Sieve, VectorTotals};
 use super::vector::{Piece, Simd, intrinsics, unroll};
 use bytemuck::{cast, must_cast, must_cast_ref};
 use std::arch::aarch64::*;
@@ -20,7 +21,7 @@ impl Neon {
     }
 }
 
-impl Simd for Neon {
+impl Bitwise for Neon {
     type Vector = V;
 
     // Every hosted 64-bit Arm target compiles with NEON already.
@@ -29,6 +30,14 @@ impl Simd for Neon {
         body()
     }
 
+    intrinsics! {
+        fn and(a: V, b: V) -> V { [vandq_u64(a[0], b[0]), vandq_u64(a[1], b[1])] }
+        fn or(a: V, b: V) -> V { [vorrq_u64(a[0], b[0]), vorrq_u64(a[1], b[1])] }
+        fn not_and(a: V, b: V) -> V { [vbicq_u64(b[0], a[0]), vbicq_u64(b[1], a[1])] }
+    }
+}
+
+impl Simd for Neon {
     #[inline(always)]
     fn gather(self, pieces: &[Piece], stride: usize) -> V {
         cast([pieces[0], pieces[stride]])
@@ -41,10 +50,7 @@ impl Simd for Neon {
 
     intrinsics! {
         fn splat(word: u64) -> V { [vdupq_n_u64(word); 2] }
-        fn and(a: V, b: V) -> V { [vandq_u64(a[0], b[0]), vandq_u64(a[1], b[1])] }
-        fn or(a: V, b: V) -> V { [vorrq_u64(a[0], b[0]), vorrq_u64(a[1], b[1])] }
         fn xor(a: V, b: V) -> V { [veorq_u64(a[0], b[0]), veorq_u64(a[1], b[1])] }
-        fn not_and(a: V, b: V) -> V { [vbicq_u64(b[0], a[0]), vbicq_u64(b[1], a[1])] }
         fn add(a: V, b: V) -> V { [vaddq_u64(a[0], b[0]), vaddq_u64(a[1], b[1])] }
         fn sub(a: V, b: V) -> V { [vsubq_u64(a[0], b[0]), vsubq_u64(a[1], b[1])] }
         fn shift_left(a: V, bits: u32) -> V {
@@ -81,7 +87,7 @@ impl Sieve for Neon {
 
     intrinsics! {
         fn count_in_bytes(bits: V) -> V { bits.map(|half| cast(vcntq_u8(cast(half)))) }
-        fn totals(counts: [V; 4]) -> Totals {
+        fn totals(counts: [V; 4]) -> VectorTotals {
             let [a, b, c, d] = counts.map(|[low, high]| vpadalq_u8(vpaddlq_u8(cast(low)), cast(high)));
             cast(vpaddlq_u16(vpaddq_u16(vpaddq_u16(a, b), vpaddq_u16(c, d))))
         }

@@ -1,6 +1,7 @@
 //! Vectors of 256 bits in plain Rust, for any processor.
 
-use super::sieve::{EACH_BYTE, Sieve, Totals};
+use super::bitwise::plain_bitwise;
+use super::sieve::{EACH_BYTE, Sieve, VectorTotals};
 use super::vector::{Piece, Simd};
 use bytemuck::cast;
 use std::array::from_fn;
@@ -32,19 +33,11 @@ pub(super) fn compress(words: V, keep: u32) -> V {
     out
 }
 
+plain_bitwise!(Portable, [u64; 4]);
+
 impl Simd for Portable {
-    type Vector = V;
-
-    #[inline(never)]
-    fn run<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     word_by_word! {
-        and: |a, b| a & b;
-        or: |a, b| a | b;
         xor: |a, b| a ^ b;
-        not_and: |a, b| !a & b;
         add: |a, b| a.wrapping_add(b);
         sub: |a, b| a.wrapping_sub(b);
     }
@@ -145,7 +138,7 @@ impl Sieve for Portable {
     }
 
     #[inline(never)]
-    fn totals(self, counts: [V; 4]) -> Totals {
+    fn totals(self, counts: [V; 4]) -> VectorTotals {
         counts.map(|counts| cast::<V, [u8; 32]>(counts).into_iter().map(u32::from).sum())
     }
 }

@@ -3,27 +3,16 @@
 //! A vector is always 32 bytes, and the results are whole numbers, so a seed gives the same sample
 //! on every instruction set. The portable code defines each operation, and AVX2 has a faster one.
 
-use super::backend::Backend;
-use super::portable::Portable;
-use bytemuck::{Pod, cast};
+use super::bitwise::{Bitwise, plain_bitwise};
+use bytemuck::cast;
 use std::array::from_fn;
 
 /// A vector as sixteen lanes of 16 bits.
 pub(crate) type Shorts = [u16; 16];
 
 /// An instruction set. Unless an operation says otherwise, it works on lanes of 16 bits.
-pub(crate) trait Sampling: Copy {
-    /// Any array of 32 bytes can be cast to it and back.
-    type Vector: Pod;
-
-    /// Compiles `body` with this instruction set. What it calls must be `#[inline(always)]`.
-    fn run<R>(self, body: impl FnOnce() -> R) -> R;
-
+pub(crate) trait Sampling: Bitwise {
     fn splat(self, value: u16) -> Self::Vector;
-    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// `!a & b`.
-    fn not_and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// All ones in the lanes that are equal, and zeros in the others.
     fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Each lane's number of set bits, times 256.
@@ -38,7 +27,7 @@ pub(crate) trait Sampling: Copy {
 
     /// Two halves as one vector.
     fn join(self, low: &[u16; 8], high: &[u16; 8]) -> Self::Vector;
-    /// The same from bytes, of which the top bit is copied into the upper half of the lane.
+    /// Two halves of bytes as one vector, of which the top bit is copied into the upper half of the lane.
     fn widen(self, low: &[u8; 8], high: &[u8; 8]) -> Self::Vector;
     /// Turns lanes `0 1 .. 7 | 8 9 .. 15` into `7 .. 1 0 | 15 .. 9 8`.
     fn reverse_halves(self, a: Self::Vector) -> Self::Vector;
@@ -53,50 +42,16 @@ pub(crate) trait Sampling: Copy {
     fn top_bits(self, bytes: Self::Vector) -> u32;
 }
 
-/// Code that is generic over the instruction set, waiting to be given one.
-pub(crate) trait WithSampling {
-    type Output;
-    fn with<S: Sampling>(self, simd: S) -> Self::Output;
-}
+/// The sampler's vectors in plain Rust.
+#[derive(Clone, Copy)]
+pub(crate) struct PlainShorts;
 
-impl Backend {
-    pub(crate) fn dispatch_sampling<T: WithSampling>(self, task: T) -> T::Output {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(simd) => task.with(simd),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(simd) => task.with(simd.avx2()),
-            _ => task.with(Portable),
-        }
-    }
-}
+plain_bitwise!(PlainShorts, [u16; 16]);
 
-impl Sampling for Portable {
-    type Vector = Shorts;
-
-    #[inline(always)]
-    fn run<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
+impl Sampling for PlainShorts {
     #[inline(always)]
     fn splat(self, value: u16) -> Shorts {
         [value; 16]
-    }
-
-    #[inline(always)]
-    fn and(self, a: Shorts, b: Shorts) -> Shorts {
-        from_fn(|lane| a[lane] & b[lane])
-    }
-
-    #[inline(always)]
-    fn or(self, a: Shorts, b: Shorts) -> Shorts {
-        from_fn(|lane| a[lane] | b[lane])
-    }
-
-    #[inline(always)]
-    fn not_and(self, a: Shorts, b: Shorts) -> Shorts {
-        from_fn(|lane| !a[lane] & b[lane])
     }
 
     #[inline(always)]
@@ -176,25 +131,15 @@ impl Sampling for Portable {
 mod x86 {
     use super::Sampling;
     use crate::simd::avx2::Avx2;
-    use crate::simd::vector::{Simd, intrinsics};
+    use crate::simd::vector::intrinsics;
     use bytemuck::cast;
     use std::arch::x86_64::*;
 
     type V = __m256i;
 
     impl Sampling for Avx2 {
-        type Vector = V;
-
-        #[inline(always)]
-        fn run<R>(self, body: impl FnOnce() -> R) -> R {
-            Simd::run(self, body)
-        }
-
         intrinsics! {
             fn splat(value: u16) -> V { _mm256_set1_epi16(value.cast_signed()) }
-            fn and(a: V, b: V) -> V { _mm256_and_si256(a, b) }
-            fn or(a: V, b: V) -> V { _mm256_or_si256(a, b) }
-            fn not_and(a: V, b: V) -> V { _mm256_andnot_si256(a, b) }
             fn equal(a: V, b: V) -> V { _mm256_cmpeq_epi16(a, b) }
             fn count_ones_times_256(a: V) -> V { _mm256_slli_epi16::<8>(count_ones(a)) }
             fn minimum(a: V) -> u16 {
@@ -252,15 +197,16 @@ mod x86 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::Kernel;
+    use crate::simd::{Backend, InstructionSet, Kernel, WithSimd};
 
     /// Every operation's result on two vectors.
     struct Results([u8; 32], [u8; 32]);
 
-    impl WithSampling for Results {
+    impl WithSimd for Results {
         type Output = ([Shorts; 12], [u16; 2], f64, u32);
 
-        fn with<S: Sampling>(self, simd: S) -> Self::Output {
+        fn with<S: InstructionSet>(self, simd: S) -> Self::Output {
+            let simd = simd.sampling();
             let (a, b) = (cast(self.0), cast(self.1));
             let (halves, quarters): ([[u16; 8]; 2], [[u8; 8]; 4]) = (cast(a), cast(b));
             let vectors = [
@@ -289,7 +235,10 @@ mod tests {
             let mut byte = |_| [0, 0xff, rng.u8(..), 0xff][rng.usize(round % 4..4)];
             let (a, b) = (from_fn(&mut byte), from_fn(&mut byte));
             for backend in Kernel::available().into_iter().filter_map(Backend::new) {
-                assert_eq!(backend.dispatch_sampling(Results(a, b)), Results(a, b).with(Portable));
+                assert_eq!(
+                    backend.dispatch(Results(a, b)),
+                    Backend::Portable.dispatch(Results(a, b))
+                );
             }
         }
     }

@@ -6,10 +6,10 @@ use crate::bits::set_bits;
 use bytemuck::{Pod, Zeroable, cast};
 
 /// A count for each of four vectors.
-pub(crate) type Totals = [u32; 4];
+pub(crate) type VectorTotals = [u32; 4];
 
-/// The same, with each count kept apart by the place of its bytes in their words. In a pool, that
-/// place is the seat.
+/// Eight counts for each of four vectors: one for each byte of a word. When eight seeds are swept
+/// together, each has one of those bytes, which is called its *seat*.
 pub(crate) type SeatTotals = [[u16; 8]; 4];
 
 /// The half words in a [`Packet`]: as many as a vector has bytes.
@@ -33,7 +33,7 @@ pub(crate) trait Sieve: Simd {
     fn count_in_bytes(self, bits: Self::Vector) -> Self::Vector;
 
     /// Adds up the bytes of each of four sums of such counts.
-    fn totals(self, counts: [Self::Vector; 4]) -> Totals;
+    fn totals(self, counts: [Self::Vector; 4]) -> VectorTotals;
 
     /// Adds up the words of each vector byte by byte, and then adds those that `keep` has all
     /// ones for to `sums`, which saturate. No byte of a total may reach 256.
@@ -87,16 +87,17 @@ pub(crate) trait Sieve: Simd {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::{Backend, Kernel, WithSieve};
+    use crate::simd::{Backend, InstructionSet, Kernel, WithSimd};
     use std::array::from_fn;
 
     #[derive(Clone, Copy)]
     struct AgainstPlainCode;
 
-    impl WithSieve for AgainstPlainCode {
+    impl WithSimd for AgainstPlainCode {
         type Output = ();
 
-        fn with<S: Sieve>(self, sieve: S) {
+        fn with<S: InstructionSet>(self, simd: S) {
+            let sieve = simd.sieve();
             let mut random = fastrand::Rng::with_seed(1);
             let some: Vec<u32> = (0..2000).map(|_| random.u32(..)).collect();
             for keep in [0, u32::MAX].into_iter().chain(some) {
@@ -122,7 +123,7 @@ mod tests {
     #[test]
     fn every_kernel_splits_and_packs_packets_as_plain_code_does() {
         for kernel in Kernel::available() {
-            Backend::new(kernel).unwrap().dispatch_sieve(AgainstPlainCode);
+            Backend::new(kernel).unwrap().dispatch(AgainstPlainCode);
         }
     }
 }

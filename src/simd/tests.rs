@@ -6,32 +6,29 @@ pub(crate) fn on_every_kernel(task: impl WithSimd + Copy) {
     }
 }
 
-/// `scripts/test-kernels.sh` names the kernel that an emulated processor must turn out to have.
-#[test]
-fn the_fastest_kernel_is_the_default() {
-    let default = Backend::new(Kernel::Auto).unwrap().kernel();
-    let expected =
-        std::env::var("QUEENS_EXPECT_KERNEL").unwrap_or(Kernel::available()[0].to_string());
-    assert_eq!(default.to_string(), expected);
+/// The kernel that Linux's list of this processor's features calls for, and whether the sweep can
+/// use its AVX-512.
+#[cfg(target_os = "linux")]
+fn kernel_by_cpuinfo() -> (String, bool) {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap();
+    let has =
+        |flags: &str| flags.split(' ').all(|flag| info.split_whitespace().any(|it| it == flag));
+    let kernel = match (has("avx512f avx512bw avx512dq avx512vl"), has("avx2 bmi2"), has("asimd")) {
+        (true, ..) => "avx512",
+        (_, true, _) => "avx2",
+        (.., true) => "neon",
+        _ => "portable",
+    };
+    (kernel.into(), has("avx512_bitalg avx512vbmi avx512_vbmi2 avx512_vpopcntdq gfni"))
 }
 
-/// It also names the sweep's instruction set, which on a Skylake is not the pair kernel's.
+/// An emulated processor is not the one that Linux lists, so `scripts/test-kernels.sh` names its kernel.
 #[test]
-fn the_sweep_uses_avx512_only_with_its_later_extensions() {
-    struct Name;
-    impl WithSieve for Name {
-        type Output = String;
-        fn with<S: Sieve>(self, _: S) -> String {
-            std::any::type_name::<S>().rsplit("::").next().unwrap().to_lowercase()
-        }
-    }
-    let backend = Backend::new(Kernel::Auto).unwrap();
-    let (kernel, sieve) = (backend.kernel().to_string(), backend.dispatch_sieve(Name));
-    #[cfg(target_arch = "x86_64")]
-    let sieve = backend.icelake().map_or(sieve, |_| "icelake".into());
-    match std::env::var("QUEENS_EXPECT_SIEVE") {
-        Ok(expected) => assert_eq!(sieve, expected),
-        Err(_) if kernel == "avx512" => assert!(sieve == "icelake" || sieve == "avx2"),
-        Err(_) => assert_eq!(sieve, kernel),
-    }
+#[cfg(target_os = "linux")]
+fn the_default_is_the_fastest_kernel_that_the_processor_has() {
+    let has_late_avx512 = std::env::var("QUEENS_EXPECT_SIEVE").is_ok_and(|it| it == "icelake");
+    let named = std::env::var("QUEENS_EXPECT_KERNEL").map(|kernel| (kernel, has_late_avx512));
+    let default = Backend::new(Kernel::Auto).unwrap();
+    let found = (default.kernel().to_string(), default.has_late_avx512());
+    assert_eq!(found, named.unwrap_or_else(|_| kernel_by_cpuinfo()));
 }

@@ -12,6 +12,7 @@
 //!
 //! An instruction set implements only the basic operations. The others are built from them here.
 
+use super::bitwise::Bitwise;
 use bytemuck::Pod;
 
 /// Repeats a block for each value. Unlike a loop, this keeps arrays of vectors in registers.
@@ -26,10 +27,8 @@ pub(crate) use unroll;
 /// Sixteen bytes of a vector. [`Simd::zip`] works within each piece.
 pub(crate) type Piece = [u8; 16];
 
-/// An instruction set. Holding a value proves that the processor supports it.
-pub(crate) trait Simd: Copy + Send + Sync + 'static {
-    type Vector: Pod + Send + Sync;
-
+/// The operations of the pair kernel.
+pub(crate) trait Simd: Bitwise {
     const BYTES: usize = size_of::<Self::Vector>();
     const WORDS: usize = Self::BYTES / 8;
     const BITS: usize = Self::BYTES * 8;
@@ -43,17 +42,9 @@ pub(crate) trait Simd: Copy + Send + Sync + 'static {
     /// One bit for each 64-bit word of a vector.
     const ALL_WORDS: u32 = (1 << Self::WORDS) - 1;
 
-    /// Runs `body`, compiled with this instruction set. The closure and all that it calls must be
-    /// `#[inline(always)]`, or they would be compiled without it.
-    fn run<R>(self, body: impl FnOnce() -> R) -> R;
-
     /// A vector with `word` in each of its words.
     fn splat(self, word: u64) -> Self::Vector;
-    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// `!a & b`.
-    fn not_and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
 
     // Arithmetic and shifts work on 64-bit words, and wrap.
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;

@@ -30,14 +30,13 @@ pub(crate) struct Symmetry {
     pub unique: u128,
 }
 
-type Fault = String;
+type TotalsFault = String;
 
-const NEXT_STEP: &str =
-    "with checkpoints, `queens audit --quick --sample all` finds the unit that is wrong";
+const NEXT_STEP: &str = "with checkpoints, a quick audit of all units finds the unit that is wrong";
 
 impl Totals {
     /// The totals of those of the `passes` that are finished, or what is wrong with the sums.
-    pub(crate) fn of(plan: &Plan, passes: Passes, sums: &Sums) -> Result<Self, Fault> {
+    pub(crate) fn of(plan: &Plan, passes: Passes, sums: &Sums) -> Result<Self, TotalsFault> {
         if sums.overflowed {
             return Err(format!("the subtotals add up to more than any count; {NEXT_STEP}"));
         }
@@ -79,7 +78,7 @@ fn solutions_so_far(plan: &Plan, sums: &Sums, pass: Pass) -> u128 {
 }
 
 /// The count and the recount must agree in every class, so that two errors cannot cancel.
-fn double_check(plan: &Plan, sums: &Sums) -> Result<(), Fault> {
+fn double_check(plan: &Plan, sums: &Sums) -> Result<(), TotalsFault> {
     let differing = sums.classes_that_differ();
     if differing.is_empty() {
         return Ok(());
@@ -95,8 +94,8 @@ fn double_check(plan: &Plan, sums: &Sums) -> Result<(), Fault> {
     let next_step = match &classes[..] {
         [] => NEXT_STEP.into(),
         [first, others @ ..] => format!(
-            "they differ only in class{} {}; with checkpoints, `queens audit --quick --class \
-             {first} --sample all` finds the unit that is wrong, at the cost of counting that class",
+            "they differ only in class{} {}; with checkpoints, a quick audit of all units of \
+             class {first} finds the unit that is wrong, at the cost of counting that class",
             if others.is_empty() { "" } else { "es" },
             classes.join(", ")
         ),
@@ -105,7 +104,7 @@ fn double_check(plan: &Plan, sums: &Sums) -> Result<(), Fault> {
 }
 
 /// Refuses more solutions than the board allows, and any with a queen where none can stand.
-fn check_bounds(plan: &Plan, sums: &Sums, pass: Pass) -> Result<(), Fault> {
+fn check_bounds(plan: &Plan, sums: &Sums, pass: Pass) -> Result<(), TotalsFault> {
     let (job, usable) = (plan.job(pass), bounds::usable_squares(&plan.question.board));
     let found = solutions_so_far(plan, sums, pass) / u128::from(job.denominator());
     let most = bounds::most_solutions(&usable);
@@ -133,7 +132,7 @@ fn check_bounds(plan: &Plan, sums: &Sums, pass: Pass) -> Result<(), Fault> {
 }
 
 /// The sums of a finished pass, each divided by its denominator.
-fn whole_numbers(plan: &Plan, sums: &Sums, pass: Pass) -> Result<Vec<u128>, Fault> {
+fn whole_numbers(plan: &Plan, sums: &Sums, pass: Pass) -> Result<Vec<u128>, TotalsFault> {
     let job = plan.job(pass);
     let denominator = u128::from(job.denominator());
     let divide = |sum: u128| {
@@ -148,7 +147,7 @@ fn whole_numbers(plan: &Plan, sums: &Sums, pass: Pass) -> Result<Vec<u128>, Faul
 
 /// The number of solutions. Each has one queen in every row and every column, so in a count by
 /// square all those lines must add up to it.
-fn total_of_parts(n: usize, breakdown: Breakdown, parts: &[u128]) -> Result<u128, Fault> {
+fn total_of_parts(n: usize, breakdown: Breakdown, parts: &[u128]) -> Result<u128, TotalsFault> {
     if breakdown != Breakdown::Square {
         return Ok(saturating_sum(parts.iter().copied()));
     }
@@ -170,7 +169,7 @@ fn saturating_sum(numbers: impl Iterator<Item = u128>) -> u128 {
 
 /// The number of solutions up to symmetry. By Burnside's lemma it is the mean, over the eight
 /// symmetries of the square, of the number of solutions that each leaves unchanged.
-fn orbits(n: usize, all: u128, half_turn: u128, quarter_turn: u128) -> Result<u128, Fault> {
+fn orbits(n: usize, all: u128, half_turn: u128, quarter_turn: u128) -> Result<u128, TotalsFault> {
     let counts = format!(
         "{all} solutions, {half_turn} fixed by a half turn and {quarter_turn} by a quarter turn"
     );

@@ -26,7 +26,7 @@ pub(crate) struct Sums {
 struct PassSums {
     units: u64,
     sums: Vec<u128>,
-    /// The same sums for each class. An engine without classes has all its units under `None`.
+    /// The sums for each class. An engine without classes has all its units under `None`.
     by_class: BTreeMap<Option<usize>, Vec<u128>>,
 }
 

@@ -106,7 +106,7 @@ pub(crate) trait Worker {
         self.subtotals(unit, stop).map(|_| start.elapsed().into())
     }
 
-    /// The memory that it has come to use, where that is worth knowing.
+    /// The memory that it has come to take, with the allocator's waste, where that is worth knowing.
     fn bytes(&self) -> usize {
         0
     }

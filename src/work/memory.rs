@@ -63,10 +63,14 @@ impl Ceiling {
     }
 }
 
-/// The memory of a process whose workers hold `worker_bytes` each, divided by its threads. It is the
-/// reverse of [`Ceiling::share`].
+/// What so many allocated bytes take, with the waste that a [`Ceiling`] keeps back room for.
+pub(crate) fn with_waste(bytes: usize) -> usize {
+    bytes / 7 * 8
+}
+
+/// The memory of a process whose workers take `worker_bytes` each, divided by its threads.
 pub(super) fn footprint(worker_bytes: usize, threads: usize) -> usize {
-    worker_bytes / 7 * 8 + (THREAD_RESIDENT + PROCESS_COST / threads.max(1) as u64) as usize
+    worker_bytes + (THREAD_RESIDENT + PROCESS_COST / threads.max(1) as u64) as usize
 }
 
 /// The threads of a run, and the memory that they have between them.

@@ -24,10 +24,10 @@ pub(crate) use draws::{one_of_each_block, scramble};
 pub(crate) use expense::Expense;
 pub(crate) use job::{Job, Witness, Worker};
 pub use limits::assume_few_arenas;
-pub(crate) use memory::Budget;
 #[cfg(test)]
 pub(crate) use memory::THREAD_MEMORY;
 pub use memory::on_tight_memory;
+pub(crate) use memory::{Budget, with_waste};
 pub use progress::Progress;
 pub(crate) use progress::Remarks;
 pub(crate) use runner::{Collector, Finished, OnProgress, ignore_progress};

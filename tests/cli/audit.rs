@@ -20,9 +20,8 @@ fn the_guide_leads_from_a_failed_double_check_to_the_right_total() {
     failure.fails(1, "one plan gave 14772520, the other 14772512; they differ only in class ");
     assert!(run("status .").ok().contains("fault:      the double check failed"));
     let before = fs::read_to_string(&bad).unwrap();
-    let advised = failure.err.split('`').nth(1).unwrap().strip_prefix("queens ").unwrap();
-    assert!(advised.starts_with("audit --quick --class "), "{advised}");
-    let audit = run(&format!("{advised} . --format json"));
+    let class = failure.err.split("all units of class ").nth(1).unwrap().split(' ').next().unwrap();
+    let audit = run(&format!("audit --quick --class {class} --sample all . --format json"));
     assert!(audit.status == 1 && audit.err.contains("1 differs"), "{audit:?}");
     assert!(audit.err.contains("cannot find a bug") && !audit.err.contains("pair kernel"));
     assert_eq!(fs::read_to_string(&bad).unwrap(), before);

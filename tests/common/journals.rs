@@ -1,4 +1,4 @@
-//! Journals as docs/journal.md describes them, read and written without the library's help.
+//! Journals as docs/internals/journal.md describes them, read and written without the library's help.
 
 use std::fs;
 use std::path::Path;

@@ -94,7 +94,9 @@ fn counts_up_to_symmetry_are_the_published_ones() {
 
 #[test]
 fn a_cancelled_count_has_no_total() {
-    for engine in [Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Bitmask, Engine::Reference] {
+    for engine in
+        [Engine::Parity, Engine::Sweep, Engine::Backtrack, Engine::Bitmask, Engine::Reference]
+    {
         let mut fractions = Vec::new();
         let counter = Counter::new(32).engine(engine).threads(1).on_progress(|progress| {
             fractions.push(progress.fraction());

@@ -11,13 +11,16 @@ fn by_reference(lister: Lister) -> Vec<Solution> {
 }
 
 #[test]
-fn backtrack_collects_what_the_reference_does_in_the_same_order() {
+fn each_engine_collects_what_the_reference_does_in_the_same_order() {
     for n in 0..=11 {
         let expected = by_reference(Lister::new(n));
         assert_eq!(Some(expected.len() as u128), all_solutions(n));
         assert!(expected.is_sorted_by(|a, b| a < b));
         assert_eq!(queens::solutions(n).unwrap().collect::<Vec<_>>(), expected);
         assert_eq!(Lister::new(n).collect(ROOM).unwrap(), expected);
+        let plain = Lister::new(n).engine(Engine::Bitmask).threads(3);
+        assert_eq!(plain.collect(ROOM).unwrap(), expected);
+        assert_eq!(plain.solutions().unwrap().collect::<Vec<_>>(), expected);
     }
 }
 
@@ -59,6 +62,8 @@ fn unique_keeps_one_solution_of_each_orbit() {
         Lister::new(9).unique(true).collect(ROOM).unwrap(),
         by_reference(Lister::new(9).unique(true))
     );
+    let plain = Lister::new(11).engine(Engine::Bitmask).unique(true);
+    assert_eq!(Some(plain.collect(ROOM).unwrap().len() as u128), known(2, 11));
     for n in 1..=13 {
         assert_eq!(
             Some(Lister::new(n).unique(true).collect(ROOM).unwrap().len() as u128),
@@ -76,24 +81,28 @@ fn unique_keeps_one_solution_of_each_orbit() {
 fn a_large_listing_can_stop_after_its_first_solution() {
     let first = Lister::new(24)
         .threads(4)
-        .for_each(|columns| ControlFlow::Break(columns.to_vec()))
+        .for_each(|columns| {
+            ControlFlow::Break(Vec::from_iter(columns.iter().map(|&it| u16::from(it))))
+        })
         .unwrap();
     let expected = Lister::new(24).engine(Engine::Reference).solutions().unwrap().next().unwrap();
     assert_eq!(first, ControlFlow::Break(expected.columns().to_vec()));
 }
 
 #[test]
-fn collecting_more_than_fits_is_refused() {
-    let mut board = Board::new(12).unwrap();
-    board.block(0, 0).unwrap();
-    for (lister, room) in [
-        (Lister::new(8), 1000),
-        (Lister::new(24), 1 << 30),
-        (Lister::new(64), usize::MAX),
-        (Lister::for_board(board), 1000),
-    ] {
-        assert!(matches!(lister.collect(room), Err(Error::Resources(_))));
+fn collecting_stops_at_the_count() {
+    let all = by_reference(Lister::new(8));
+    for count in [0, 1, 91, 92] {
+        assert_eq!(Lister::new(8).collect(count).unwrap(), all[..count]);
     }
+    assert_eq!(Lister::new(24).collect(3).unwrap().len(), 3);
+}
+
+#[test]
+fn a_board_can_be_read_back() {
+    let mut board = Board::new(8).unwrap();
+    board.place(4, 1).unwrap().block(0, 7).unwrap();
+    assert!(board.queens().eq([(4, 1)]) && board.blocked().eq([(0, 7)]));
 }
 
 #[test]
@@ -147,7 +156,7 @@ fn a_sparse_board_is_listed_in_order_and_counted_alike_either_way_up() {
         upside_down.block(n - 1 - row, column).unwrap();
     }
     let turn = |solution: &Solution| solution.columns().iter().rev().copied().collect();
-    let mut expected: Vec<Vec<u8>> =
+    let mut expected: Vec<Vec<u16>> =
         by_reference(Lister::for_board(upside_down)).iter().map(turn).collect();
     expected.sort();
     assert!(expected.len() > 1000);

@@ -3,7 +3,7 @@
 //! This serves boards with given queens or blocked squares, and empty boards that are too small
 //! for the other layout. A column's bit is the column itself.
 
-use super::Layout;
+use super::layout::PositionLayout;
 use crate::approximate::lines::FREE;
 use crate::approximate::opening::Opening;
 use crate::approximate::puzzle::spared_by;
@@ -36,7 +36,7 @@ impl<'a, const SLOTS: usize> AnyRows<'a, SLOTS> {
     }
 }
 
-impl<const SLOTS: usize> Layout for AnyRows<'_, SLOTS> {
+impl<const SLOTS: usize> PositionLayout for AnyRows<'_, SLOTS> {
     type Position = Position<SLOTS>;
 
     fn clear(&mut self, _: usize) {}

@@ -12,14 +12,13 @@
 //! taken. A diagonal crosses eight neighbouring rows in eight neighbouring columns, so the squares
 //! that a queen attacks are four slices of that table.
 
-use super::Layout;
-use crate::approximate::lines::Lines;
+use super::layout::PositionLayout;
+use crate::approximate::lines::LinePlaces;
 use crate::approximate::opening::Opening;
+use crate::approximate::route::EDGE_ROWS;
 use crate::simd::sampling::{Sampling, Shorts};
 use bytemuck::cast;
 
-/// The rows of a position.
-pub(in crate::approximate) const EDGE_ROWS: usize = 16;
 /// The rows at each edge.
 const HALF: usize = EDGE_ROWS / 2;
 
@@ -80,7 +79,7 @@ fn eight<T>(values: &[T], first: usize) -> &[T; HALF] {
     &values[first..first + HALF].as_chunks().0[0]
 }
 
-impl Layout for EdgeRows {
+impl PositionLayout for EdgeRows {
     type Position = Position;
 
     fn clear(&mut self, placements: usize) {
@@ -94,7 +93,7 @@ impl Layout for EdgeRows {
     fn position<S: Sampling>(&mut self, simd: S, lines: &[u8], origin: u32) -> Position {
         let (n, table) = (self.n, self.bits.len());
         let mut columns = [0; EDGE_ROWS];
-        Lines::new(n).find_free_columns(simd, lines, &mut columns);
+        LinePlaces::new(n).find_free_columns(simd, lines, &mut columns);
         self.columns.push(columns);
         self.bits.resize(table + 2 * n, 0);
 
@@ -103,8 +102,8 @@ impl Layout for EdgeRows {
             let column = usize::from(column);
             self.bits[table + column] = 1 << bit;
             // From row to row, the rising diagonals' places go up and the falling ones' go down.
-            let rising = &lines[Lines::new(n).through(0, column)[1]..][..n];
-            let falling = &lines[Lines::new(n).through(n - 1, column)[2]..][..n];
+            let rising = &lines[LinePlaces::new(n).through(0, column)[1]..][..n];
+            let falling = &lines[LinePlaces::new(n).through(n - 1, column)[2]..][..n];
             let rising = simd.widen(eight(rising, 0), eight(rising, n - HALF));
             let falling = simd.widen(eight(falling, n - HALF), eight(falling, 0));
             let is_free = simd.and(rising, simd.reverse_halves(falling));

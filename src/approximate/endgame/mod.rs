@@ -10,43 +10,20 @@
 
 mod any_rows;
 mod edge_rows;
+mod layout;
 
 pub(super) use any_rows::AnyRows;
-pub(super) use edge_rows::{EDGE_ROWS, EdgeRows};
+pub(super) use edge_rows::EdgeRows;
+pub(super) use layout::PositionLayout;
 
 use super::opening::Opening;
+use super::route::EDGE_ROWS;
 use crate::simd::sampling::Sampling;
 use fastrand::Rng;
 
 /// Fitted to error² × seconds on empty boards of size 30 to 1000. The room for positions grows
 /// by this factor with each row, since their number of moves falls.
 const GROWTH: f64 = 1.05;
-
-/// A way to store positions. A row's *slot* is its place in a position, and a column's *bit* is its
-/// place in a row's mask. A filled row keeps the bit of its queen, and no other.
-pub(super) trait Layout {
-    type Position: Copy;
-
-    /// Forgets all positions, and makes room for those of so many placements.
-    fn clear(&mut self, placements: usize);
-    /// The position of a placement of the opening, which is the `origin`th to be given since
-    /// [`clear`](Self::clear).
-    fn position<S: Sampling>(&mut self, simd: S, lines: &[u8], origin: u32) -> Self::Position;
-    /// The slot to fill next, and the bits to try in it. If a column has one square left, that is
-    /// the only move. Otherwise the slot is that of the row with the fewest.
-    fn moves<S: Sampling>(&self, simd: S, position: &Self::Position) -> (usize, u64);
-    fn after<S: Sampling>(
-        &self,
-        simd: S,
-        position: &Self::Position,
-        slot: usize,
-        bit: usize,
-    ) -> Self::Position;
-    /// The product of the rows' numbers of free squares, or 0 if a column has none.
-    fn freedom<S: Sampling>(&self, simd: S, position: &Self::Position) -> f64;
-    /// The column of each row's queen, once all are filled.
-    fn solution(&self, position: &Self::Position, opening: &Opening) -> Vec<u16>;
-}
 
 #[derive(Clone, Copy, Default)]
 struct Move {
@@ -57,7 +34,7 @@ struct Move {
 }
 
 /// One thread's endgame. It keeps its memory from run to run.
-pub(super) struct Endgame<L: Layout> {
+pub(super) struct Endgame<L: PositionLayout> {
     layout: L,
     rows: usize,
     positions: Vec<L::Position>,
@@ -67,7 +44,7 @@ pub(super) struct Endgame<L: Layout> {
     candidates: Candidates,
 }
 
-impl<L: Layout> Endgame<L> {
+impl<L: PositionLayout> Endgame<L> {
     pub(super) fn new(layout: L, rows: usize) -> Self {
         Endgame {
             layout,

@@ -18,7 +18,7 @@ static ALLOCATOR: Allocator = Allocator;
 
 /// Whether `ulimit -v` or `-d` is set. The first allocation works it out, before `main`, and it
 /// never changes. So every block goes back to the allocator that made it.
-static IS_LIMITED: LazyLock<bool> = LazyLock::new(|| limits() != Limits::default());
+static IS_LIMITED: LazyLock<bool> = LazyLock::new(|| limits() != ResourceLimits::default());
 
 /// Calls a method of the allocator that this process uses.
 macro_rules! chosen {
@@ -73,21 +73,24 @@ pub fn prepare() {
 
 /// What `ulimit -v` and `-d` allow, in bytes.
 #[derive(Default, PartialEq)]
-struct Limits {
+struct ResourceLimits {
     addresses: Option<u64>,
     data: Option<u64>,
 }
 
 /// The allocator calls this, so it must not allocate.
 #[cfg(unix)]
-fn limits() -> Limits {
+fn limits() -> ResourceLimits {
     use rustix::process::{Resource, getrlimit};
-    Limits { addresses: getrlimit(Resource::As).current, data: getrlimit(Resource::Data).current }
+    ResourceLimits {
+        addresses: getrlimit(Resource::As).current,
+        data: getrlimit(Resource::Data).current,
+    }
 }
 
 #[cfg(not(unix))]
-fn limits() -> Limits {
-    Limits::default()
+fn limits() -> ResourceLimits {
+    ResourceLimits::default()
 }
 
 /// glibc reserves 64 MiB of addresses for each arena but the first, and by default gives each thread

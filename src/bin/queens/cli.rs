@@ -37,27 +37,27 @@ Exit status: 0 success; 1 a check failed; 2 bad usage, bad input or an I/O error
 #[derive(Subcommand)]
 pub enum Command {
     /// Count the solutions for one size or a range
-    Count(count::Args),
+    Count(count::CountArgs),
     /// Estimate a count by sampling, with a margin, for boards too large to count
-    Approximate(approximate::Args),
+    Approximate(approximate::ApproximateArgs),
     /// Print the solutions in lexicographic order, or random ones
-    List(list::Args),
+    List(list::ListArgs),
     /// Print one solution for a huge board, by formula
-    Construct(construct::Args),
+    Construct(construct::ConstructArgs),
     /// Say whether boards are solutions
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Test every engine and kernel against the published values
-    Verify(verify::Args),
+    Verify(verify::VerifyArgs),
     /// Time a count on more and more threads
-    Bench(bench::Args),
+    Bench(bench::BenchArgs),
     /// Time a sample of a count, to tell what all of it would cost
-    Estimate(estimate::Args),
+    Estimate(estimate::EstimateArgs),
     /// Add up the checkpoints of a sharded count
-    Merge(merge::Args),
+    Merge(merge::MergeArgs),
     /// Show how far a checkpointed count is
-    Status(status::Args),
+    Status(status::StatusArgs),
     /// Count some recorded units again by other means, and compare
-    Audit(audit::Args),
+    Audit(audit::AuditArgs),
     /// Print shell completions
     #[command(after_help = "Examples:\n  source <(queens completions bash)")]
     Completions {

@@ -1,7 +1,6 @@
 //! The `queens` command line.
 
 mod allocator;
-mod checker;
 mod cli;
 mod commands;
 mod csv_table;

@@ -58,7 +58,7 @@ impl Meter {
         self.run_or_else(label, counter, |_| "interrupted".into())
     }
 
-    /// The same, with the message to give if a signal stops it.
+    /// As [`Self::run`], with the message to give if a signal stops it.
     pub fn run_or_else(
         &self,
         label: &str,

@@ -16,7 +16,7 @@
 //! That takes some 150 instructions for a vector of nodes: about half of what four steps would.
 
 use super::queue::{ARRAY_LEN, Array, Queue, places};
-use super::route::{ENDING_ROWS, Route};
+use super::route::{ENDING_ROWS, RowOrder};
 use crate::simd::packing::Lanes;
 use crate::simd::unroll;
 
@@ -91,14 +91,14 @@ impl<L: Lanes> Solved<L> {
     }
 }
 
-/// What the board says about the ending of a [`Route`], in the form of vectors.
+/// What the board says about the ending of a [`RowOrder`], in the form of vectors.
 pub(super) struct Ending<L: Lanes> {
     closed: [L::Vector; ENDING_ROWS],
 }
 
 impl<L: Lanes> Ending<L> {
     #[inline(always)]
-    pub(super) fn new(lanes: L, route: &Route) -> Self {
+    pub(super) fn new(lanes: L, route: &RowOrder) -> Self {
         let mut closed = [lanes.splat(0); ENDING_ROWS];
         for (closed, &row) in closed.iter_mut().zip(&route.rows[route.steps()..]) {
             *closed = lanes.splat(!route.board.allowed[row]);

@@ -8,9 +8,9 @@ use super::tree_size::{tight_levels, top_down_levels};
 /// Nanoseconds for a node of `search` up to n = 32, on a Zen 3 core with AVX2. It is the time
 /// of a count divided by its nodes, on empty, sparse and partly filled boards of n = 13 to 40.
 const TOP_DOWN_NODE: f64 = 2.2;
-/// The same above n = 32, where a vector holds half as many nodes.
+/// Nanoseconds for such a node above n = 32, where a vector holds half as many nodes.
 const WIDE_TOP_DOWN_NODE: f64 = 3.6;
-/// The same for `tight`, divided also by the number of rows that have a choice.
+/// Nanoseconds for a node of `tight`, divided by the number of rows that have a choice.
 const TIGHT_NODE_FOR_EACH_OPEN_ROW: f64 = 3.0;
 
 /// A search that is shorter than this is not worth measuring the other for.

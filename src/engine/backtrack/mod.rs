@@ -1,7 +1,7 @@
 //! Backtracking, with the columns and both diagonals as masks of bits.
 //!
 //! It visits every solution, so it can list them, and each step of n costs 7 to 10 times more.
-//! docs/backtracking.md explains the method.
+//! docs/internals/backtracking.md explains the method.
 //!
 //! | File | Job |
 //! |---|---|

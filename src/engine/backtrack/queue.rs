@@ -43,7 +43,7 @@ impl<L: Lanes> Nodes<L> {
         Nodes { columns: lanes.splat(columns), rising: lanes.splat(0), falling: lanes.splat(0) }
     }
 
-    /// The same with one more queen, on a square of the node's row.
+    /// These nodes with one more queen, on a square of the node's row.
     #[inline(always)]
     pub(super) fn with_queen(self, lanes: L, queen: L::Vector) -> Self {
         Nodes {

@@ -26,14 +26,14 @@ pub(super) const MOST_ROWS_AHEAD: usize = 6;
 /// The rows that the ending fills. Their 24 orders of columns fit in a half word.
 pub(super) const ENDING_ROWS: usize = 4;
 
-pub(super) struct Route {
+pub(super) struct RowOrder {
     /// The board, with its forced queens settled.
     pub board: Rows,
     /// The rows to visit, from the top. The last four are the ending.
     pub rows: Vec<usize>,
 }
 
-impl Route {
+impl RowOrder {
     /// `None` if the board is smaller than the ending, or plainly has no solution.
     pub(super) fn new(board: &Rows) -> Option<Self> {
         let board = board.clone().settled();
@@ -44,7 +44,7 @@ impl Route {
         let ending = rows.last().map_or(0, |last| (last + 1).saturating_sub(ENDING_ROWS));
         rows.retain(|&row| row < ending);
         rows.extend(ending..ending + ENDING_ROWS);
-        Some(Route { board, rows })
+        Some(RowOrder { board, rows })
     }
 
     /// How many rows come before the ending.

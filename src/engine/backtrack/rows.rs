@@ -56,14 +56,14 @@ impl Rows {
         }
     }
 
-    /// The same with queens in the first rows, on these columns.
+    /// This board with queens in the first rows, on these columns.
     pub(crate) fn below(&self, prefix: &[u8]) -> Self {
         let mut rows = self.clone();
         prefix.iter().enumerate().for_each(|(row, &column)| rows.place(row, column.into()));
         rows
     }
 
-    /// The same with a queen on the last square of each row or column that has only one, and so on
+    /// This board with a queen on the last square of each row or column that has only one, and so on
     /// until no more are forced. If that leaves a line no square, every square is closed.
     pub(crate) fn settled(mut self) -> Self {
         // One bit for each row whose queen has been placed here.

@@ -16,13 +16,13 @@
 
 use super::ending::{Ending, Solved};
 use super::queue::{Nodes, Queue};
-use super::route::Route;
+use super::route::RowOrder;
 use super::rows::Rows;
 use super::step::{Cursor, Step};
 use super::tight;
 use super::trace::{Tracer, Visit};
-use crate::simd::Backend;
-use crate::simd::packing::{Lanes, WithLanes};
+use crate::simd::packing::Lanes;
+use crate::simd::{Backend, InstructionSet, WithSimd};
 use std::ops::ControlFlow;
 
 /// Searches boards one after another, in the same memory.
@@ -66,10 +66,11 @@ impl Search {
         mut visit: Option<Visit>,
     ) -> (ControlFlow<()>, u128) {
         self.nodes = 1;
-        if let Some(route) = Route::new(board) {
+        if let Some(route) = RowOrder::new(board) {
             let visit = visit.map(|visit| visit as Visit);
-            let task = Task { search: self, route: &route, give_up, visit };
-            return task.search.backend.dispatch_lanes(board.size(), task);
+            let task =
+                PendingSearch { search: self, size: board.size(), route: &route, give_up, visit };
+            return task.search.backend.dispatch(task);
         }
         // The board is tiny or hopeless, and the other search sees that at once.
         let mut solutions = 0;
@@ -82,18 +83,25 @@ impl Search {
 }
 
 /// One search, waiting for its lanes.
-struct Task<'a> {
+struct PendingSearch<'a> {
     search: &'a mut Search,
-    route: &'a Route,
+    size: usize,
+    route: &'a RowOrder,
     give_up: &'a dyn Fn() -> bool,
     visit: Option<Visit<'a>>,
 }
 
-impl WithLanes for Task<'_> {
+impl WithSimd for PendingSearch<'_> {
     type Output = (ControlFlow<()>, u128);
 
-    fn with<L: Lanes>(self, lanes: L) -> Self::Output {
-        let Task { search, route, give_up, visit } = self;
+    fn with<S: InstructionSet>(self, simd: S) -> Self::Output {
+        if self.size <= 32 { self.run(simd.half_words()) } else { self.run(simd.words()) }
+    }
+}
+
+impl PendingSearch<'_> {
+    fn run<L: Lanes>(self, lanes: L) -> (ControlFlow<()>, u128) {
+        let PendingSearch { search, route, give_up, visit, .. } = self;
         let words = (route.steps() + 1) * Queue::<L>::BYTES / size_of::<u64>();
         if search.memory.len() < words {
             search.memory = vec![0; words];

@@ -11,7 +11,7 @@
 //! Parents stay in their lanes because a store at an odd address costs more than a load there.
 
 use super::queue::{CAPACITY, Nodes, Queue, places};
-use super::route::{MOST_ROWS_AHEAD, Route};
+use super::route::{MOST_ROWS_AHEAD, RowOrder};
 use crate::simd::packing::Lanes;
 
 /// The vectors of parents that take turns, in counts of empty boards at n = 17 to 28. A
@@ -26,7 +26,7 @@ struct RowAhead<L: Lanes> {
     closed: L::Vector,
 }
 
-/// What the board says about one step of a [`Route`], in the form of vectors.
+/// What the board says about one step of a [`RowOrder`], in the form of vectors.
 pub(super) struct Step<L: Lanes> {
     /// The squares of this row that the board does not allow.
     closed: L::Vector,
@@ -34,7 +34,7 @@ pub(super) struct Step<L: Lanes> {
     ahead: [RowAhead<L>; MOST_ROWS_AHEAD],
     rows_ahead: usize,
     /// The columns that must find a free square in those rows: all if no other row is left, or none.
-    needy_columns: L::Vector,
+    columns_to_fill: L::Vector,
 }
 
 /// The parents in one vector.
@@ -66,7 +66,7 @@ impl<L: Lanes> Cursor<L> {
 
 impl<L: Lanes> Step<L> {
     #[inline(always)]
-    pub(super) fn new(lanes: L, route: &Route, step: usize) -> Self {
+    pub(super) fn new(lanes: L, route: &RowOrder, step: usize) -> Self {
         let (row, (rows, are_all)) = (route.rows[step], route.rows_ahead(step));
         let closed = lanes.splat(!route.board.allowed[row]);
         let mut ahead = [RowAhead { distance: lanes.distance(0), closed }; MOST_ROWS_AHEAD];
@@ -74,8 +74,8 @@ impl<L: Lanes> Step<L> {
             ahead.distance = lanes.distance((below - row) as u32);
             ahead.closed = lanes.splat(!route.board.allowed[below]);
         }
-        let needy_columns = lanes.splat(if are_all { u64::MAX } else { 0 });
-        Step { closed, ahead, rows_ahead: rows.len(), needy_columns }
+        let columns_to_fill = lanes.splat(if are_all { u64::MAX } else { 0 });
+        Step { closed, ahead, rows_ahead: rows.len(), columns_to_fill }
     }
 
     /// The squares on which these nodes may put their next queen.
@@ -96,7 +96,7 @@ impl<L: Lanes> Step<L> {
         let with_queen = nodes.with_queen(lanes, queen);
         let columns = with_queen.columns;
         let mut alive = queen;
-        let mut barred_in_all_rows = lanes.and(columns, self.needy_columns);
+        let mut barred_in_all_rows = lanes.and(columns, self.columns_to_fill);
         for (index, row) in self.ahead.iter().enumerate() {
             // Unlike a shorter slice, this test lets the compiler unroll the loop.
             if index >= 2 && index >= self.rows_ahead {

@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 
 /// A row that has no queen yet.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Row {
+pub(super) struct OpenRow {
     /// Its number on the board.
     index: u8,
     /// The squares that no queen attacks.
@@ -18,16 +18,16 @@ pub(super) struct Row {
 }
 
 /// The rows of a board. Ties go to the first, so those near the middle, which attack most, lead.
-pub(super) fn root(rows: &Rows) -> Vec<Row> {
-    let mut root: Vec<Row> =
-        (0..).zip(&rows.allowed).map(|(index, &open)| Row { index, open }).collect();
+pub(super) fn root(rows: &Rows) -> Vec<OpenRow> {
+    let mut root: Vec<OpenRow> =
+        (0..).zip(&rows.allowed).map(|(index, &open)| OpenRow { index, open }).collect();
     root.sort_by_key(|row| (2 * usize::from(row.index) + 1).abs_diff(rows.size()));
     root
 }
 
 /// The squares of the tightest line, each as a place in `rows` and a column.
 #[inline(always)]
-pub(super) fn moves(rows: &[Row]) -> impl Iterator<Item = (usize, usize)> {
+pub(super) fn moves(rows: &[OpenRow]) -> impl Iterator<Item = (usize, usize)> {
     // The columns that have more than 0, 1, 2 and 3 open squares.
     let (mut more_than, mut tightest) = ([0u64; 4], u32::MAX);
     for (place, row) in (0..).zip(rows) {
@@ -59,12 +59,16 @@ pub(super) fn moves(rows: &[Row]) -> impl Iterator<Item = (usize, usize)> {
 
 /// Makes a move, and writes the other rows to `rest`. False if one has no square left.
 #[inline(always)]
-pub(super) fn make_move(rows: &[Row], (place, column): (usize, usize), rest: &mut [Row]) -> bool {
+pub(super) fn make_move(
+    rows: &[OpenRow],
+    (place, column): (usize, usize),
+    rest: &mut [OpenRow],
+) -> bool {
     let (queen, queen_row, mut alive) = (1u64 << column, rows[place].index, true);
     for (i, rest) in rest.iter_mut().enumerate() {
-        let Row { index, open } = rows[i + usize::from(i >= place)];
+        let OpenRow { index, open } = rows[i + usize::from(i >= place)];
         let distance = index.abs_diff(queen_row);
-        *rest = Row { index, open: open & !(queen | queen << distance | queen >> distance) };
+        *rest = OpenRow { index, open: open & !(queen | queen << distance | queen >> distance) };
         alive &= rest.open != 0;
     }
     alive
@@ -78,19 +82,19 @@ pub(crate) fn for_each_solution(
     visit: impl FnMut(&[u8]) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     let n = rows.size();
-    let mut walk = Walk { queens: vec![0; n], give_up, visit };
-    walk.fill(&root(rows), &mut vec![Row::default(); n * n / 2])
+    let mut walk = TightWalk { queens: vec![0; n], give_up, visit };
+    walk.fill(&root(rows), &mut vec![OpenRow::default(); n * n / 2])
 }
 
-struct Walk<G, V> {
+struct TightWalk<G, V> {
     queens: Vec<u8>,
     give_up: G,
     visit: V,
 }
 
-impl<G: FnMut() -> bool, V: FnMut(&[u8]) -> ControlFlow<()>> Walk<G, V> {
+impl<G: FnMut() -> bool, V: FnMut(&[u8]) -> ControlFlow<()>> TightWalk<G, V> {
     /// Searches below one node. `spare` has room for the rows of every node further down.
-    fn fill(&mut self, rows: &[Row], spare: &mut [Row]) -> ControlFlow<()> {
+    fn fill(&mut self, rows: &[OpenRow], spare: &mut [OpenRow]) -> ControlFlow<()> {
         if (self.give_up)() {
             return ControlFlow::Break(());
         } else if rows.is_empty() {

@@ -14,7 +14,7 @@
 
 use super::ending::ORDERS;
 use super::queue::Queue;
-use super::route::{ENDING_ROWS, Route};
+use super::route::{ENDING_ROWS, RowOrder};
 use crate::bits::set_bits;
 use crate::simd::packing::Lanes;
 use std::ops::ControlFlow;
@@ -26,13 +26,13 @@ pub(crate) type Visit<'a> = &'a mut dyn FnMut(&[u8]) -> ControlFlow<()>;
 const GROUP: usize = 32;
 
 pub(super) struct Tracer<'a> {
-    route: &'a Route,
+    route: &'a RowOrder,
     /// For each node of a group, the column of each row's queen.
     queens: [[u8; 64]; GROUP],
 }
 
 impl<'a> Tracer<'a> {
-    pub(super) fn new(route: &'a Route) -> Self {
+    pub(super) fn new(route: &'a RowOrder) -> Self {
         // The rows that the route skips have one square, and the others will be overwritten.
         let mut queens = [0; 64];
         for (queen, allowed) in queens.iter_mut().zip(&route.board.allowed) {

@@ -4,10 +4,10 @@
 //! those that were passed over. The sample is the same on every machine, and costs a millisecond or so.
 
 use super::queue::Nodes;
-use super::route::Route;
+use super::route::RowOrder;
 use super::rows::Rows;
 use super::step::Step;
-use super::tight::{self, Row};
+use super::tight::{self, OpenRow};
 use crate::bits::set_bits;
 use crate::simd::packing::{Lanes, Scalar};
 use crate::work::scramble;
@@ -17,12 +17,12 @@ pub(crate) const QUICK_SAMPLE: usize = 64;
 
 /// About how many nodes pass through each queue of `search`, on all of these boards.
 pub(super) fn top_down_levels(boards: &[Rows], sample: usize) -> Vec<f64> {
-    let steps_and_root = |route: Route| {
+    let steps_and_root = |route: RowOrder| {
         let steps = (0..route.steps()).map(|step| Step::new(Scalar, &route, step));
         (steps.collect(), Nodes::root(Scalar, route.columns()))
     };
     let searches: Vec<(Vec<Step<Scalar>>, Nodes<Scalar>)> =
-        boards.iter().filter_map(Route::new).map(steps_and_root).collect();
+        boards.iter().filter_map(RowOrder::new).map(steps_and_root).collect();
     level_sizes(
         searches.iter().map(|(steps, root)| (&steps[..], *root)).collect(),
         sample,
@@ -34,20 +34,20 @@ pub(super) fn top_down_levels(boards: &[Rows], sample: usize) -> Vec<f64> {
     )
 }
 
-/// The same for each level of `tight`.
+/// The estimated nodes on each level of `tight`.
 pub(super) fn tight_levels(boards: &[Rows], sample: usize) -> Vec<f64> {
     level_sizes(
         boards.iter().map(tight::root).collect(),
         sample,
         |rows| tight::moves(rows).collect::<Vec<_>>(),
         |rows, square| {
-            let mut rest = vec![Row::default(); rows.len() - 1];
+            let mut rest = vec![OpenRow::default(); rows.len() - 1];
             tight::make_move(rows, square, &mut rest).then_some(rest)
         },
     )
 }
 
-/// The same for a textbook search from the top, which does not look ahead.
+/// The estimated nodes on each level of a textbook search from the top, which does not look ahead.
 pub(super) fn textbook_levels(board: &Rows, sample: usize) -> Vec<f64> {
     level_sizes(
         vec![(&board.allowed[..], Nodes::root(Scalar, u64::MAX))],

@@ -4,7 +4,7 @@
 //! one `u`, so its trees are small, and a cell costs more than it does in this engine's own tiles.
 
 use super::family::{Ends, Family};
-use super::limits::{Limits, least_memory};
+use super::limits::{TileLimits, least_memory};
 use super::squares::Squares;
 use super::sum::{Sum, TileCounter, Weights};
 use super::tables::Tables;
@@ -53,14 +53,14 @@ impl CellBox<'_> {
         };
         let counter =
             TileCounter { family: &family, weights: &WeightsByIndex(&weight), seed: self.u.into() };
-        backend.dispatch(SumOfBox { counter, limits: Limits::new(self.n, memory), stop })
+        backend.dispatch(SumOfBox { counter, limits: TileLimits::new(self.n, memory), stop })
     }
 }
 
 /// The part of [`CellBox::sum`] that is compiled for each instruction set.
 struct SumOfBox<'a> {
     counter: TileCounter<'a, WeightsByIndex<'a>>,
-    limits: Limits,
+    limits: TileLimits,
     stop: &'a Stop,
 }
 

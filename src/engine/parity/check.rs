@@ -5,7 +5,7 @@
 //! seed that picks the cell, so that a failure can be repeated, and different units look at
 //! different places.
 
-use super::family::{Family, Role};
+use super::family::{Family, LatticeRole};
 use super::squares::Squares;
 use super::tables::Tables;
 use super::tile::{COLOURS, Cell, Colour, Tile};
@@ -48,7 +48,8 @@ pub(super) fn check_any_cell<S: Simd>(
 ) -> Result<bool, Halt> {
     // The last `u` needs the most cells.
     let u = tile.u.end - 1;
-    let [p, q] = COLOURS.map(|colour| family.lattice(colour, Role::Entries).needed_ranks(tile, u));
+    let [p, q] =
+        COLOURS.map(|colour| family.lattice(colour, LatticeRole::Entries).needed_ranks(tile, u));
     if p.is_empty() || q.is_empty() {
         return Ok(false);
     }
@@ -75,7 +76,7 @@ pub(super) fn check_cell<S: Simd>(
     let mut found = tables.counts(tile, cell).to_vec();
     let mut expected = plain_counts(family, cell, stop).to_vec();
     for (tag, table) in family.tags.iter().zip(&tables.tagged) {
-        let entries = family.lattice(tag.colour, Role::Entries);
+        let entries = family.lattice(tag.colour, LatticeRole::Entries);
         let (p, q) = (cell.p - tile.p.start, cell.q - tile.q.start);
         let (rank, row, column) =
             if tag.colour == Colour::Light { (cell.p, p, q) } else { (cell.q, q, p) };
@@ -120,12 +121,12 @@ fn count_colour(squares: &Squares, colour: Colour, light: [[u16; 2]; 2], stop: &
     let of_colour = |row: usize| EVEN_COLUMNS << ((row + colour as usize) % 2);
     let rows: Vec<(usize, u32)> =
         rows.map(|row| (row, squares.row(row) & columns & of_colour(row))).collect();
-    fill_rows(&rows, Taken::default(), stop)
+    fill_rows(&rows, TakenLines::default(), stop)
 }
 
 /// The lines that the queens so far take.
 #[derive(Clone, Copy, Default)]
-struct Taken {
+struct TakenLines {
     columns: u64,
     /// Bit `column + row`.
     rising: u64,
@@ -134,7 +135,7 @@ struct Taken {
 }
 
 /// The ways to put a queen in each of `rows`, which come with the columns that they offer.
-fn fill_rows(rows: &[(usize, u32)], taken: Taken, stop: &Stop) -> u64 {
+fn fill_rows(rows: &[(usize, u32)], taken: TakenLines, stop: &Stop) -> u64 {
     let Some((&(row, open), below)) = rows.split_first() else { return 1 };
     if stop.is_set() {
         return 0;
@@ -143,7 +144,7 @@ fn fill_rows(rows: &[(usize, u32)], taken: Taken, stop: &Stop) -> u64 {
     let mut count = 0;
     for column in set_bits(u64::from(open) & !attacked) {
         let queen = 1 << column;
-        let taken = Taken {
+        let taken = TakenLines {
             columns: taken.columns | queen,
             rising: taken.rising | (queen << row),
             falling: taken.falling | (queen << (31 - row)),

@@ -18,9 +18,11 @@
 //!        +--------+--------+--------+--------+--------+--------+
 //! ```
 
-use super::family::{Family, Lattice, Role};
-use super::limits::Limits;
-use super::pairs::{Entries, MAX_QUERY_GROUPS, Matcher, Table, Tally, Tree, WordList, group_bits};
+use super::family::{Family, Lattice, LatticeRole};
+use super::limits::TileLimits;
+use super::pairs::{
+    Entries, MAX_QUERY_GROUPS, Matcher, PairTable, Tally, Tree, WordList, group_bits,
+};
 use super::placements::{Label, Placements};
 use super::tile::{Colour, Tile};
 use crate::simd::Simd;
@@ -45,7 +47,7 @@ impl<'a> View<'a> {
         tag: Option<usize>,
     ) -> Self {
         let [entries, queries] =
-            [Role::Entries, Role::Queries].map(|role| family.lattice(colour, role));
+            [LatticeRole::Entries, LatticeRole::Queries].map(|role| family.lattice(colour, role));
         View { colour, tag, tile, entries, queries }
     }
 
@@ -76,7 +78,7 @@ pub(super) struct Workspace<S: Simd> {
 }
 
 impl<S: Simd> Workspace<S> {
-    pub(super) fn new(simd: S, limits: Limits) -> Self {
+    pub(super) fn new(simd: S, limits: TileLimits) -> Self {
         Workspace {
             batch: limits.queries,
             most_entries: limits.entries,
@@ -108,7 +110,7 @@ impl<S: Simd> Workspace<S> {
         for (index, u) in view.tile.u.clone().enumerate() {
             self.placements.set_rows(&view.entries, u);
             for (row, rank) in view.entries.needed_ranks(view.tile, u).enumerate() {
-                let group = |layer| Table::<S>::entry_group(index * depth + layer, rows, row);
+                let group = |layer| PairTable::<S>::entry_group(index * depth + layer, rows, row);
                 self.add_entries(view.entries.columns(rank), view.tag, group);
                 if self.entries.as_slice().len() > limit {
                     return Ok(false);
@@ -185,7 +187,7 @@ impl<S: Simd> Workspace<S> {
         view: &View,
         v: usize,
         tree: &Tree<S>,
-        table: &mut Table<S>,
+        table: &mut PairTable<S>,
         stop: &Stop,
     ) -> Result<(), Halt> {
         let [layers, rows, columns] = view.shape();

@@ -7,7 +7,7 @@
 //! The times are nanoseconds of a Zen 3 core with AVX2, fitted to the recorded units of n = 19 to 22
 //! and of some boards.
 
-use super::family::{Family, Lattice, Role};
+use super::family::{Family, Lattice, LatticeRole};
 use super::tile::{COLOURS, Tile};
 use crate::bits::binomial;
 use crate::simd::Kernel;
@@ -43,7 +43,8 @@ const ROWS: f64 = 4000.0;
 const CLASH: f64 = 2.8;
 /// Fitted to whole counts with `--kernel`. How many times as long AVX-512 takes as AVX2.
 const AVX512_SLOWDOWN: f64 = 0.9;
-/// The same for the portable kernel. NEON has not been timed, and is taken to be as slow.
+/// How many times as long the portable kernel takes. NEON has not been timed, and is taken to be as
+/// slow.
 const PORTABLE_SLOWDOWN: f64 = 2.5;
 
 /// How many times as long a kernel takes as AVX2.
@@ -70,7 +71,8 @@ impl Cost {
         let mut cost = Cost::default();
         let all_queens = (family.squares.n - family.squares.settled().count()).max(1) as f64;
         for colour in COLOURS {
-            let lattices = [Role::Entries, Role::Queries].map(|role| family.lattice(colour, role));
+            let lattices = [LatticeRole::Entries, LatticeRole::Queries]
+                .map(|role| family.lattice(colour, role));
             let [entries, queries] = lattices.each_ref().map(placements);
             let [entry_deals, query_deals] = lattices.each_ref().map(deals);
             let tags = family.tags.iter().filter(|tag| tag.colour == colour).count() as f64;

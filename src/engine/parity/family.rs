@@ -24,7 +24,7 @@ use std::ops::Range;
 
 /// Which of its colour's two lattices a lattice is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum LatticeRole {
     Entries,
     Queries,
 }
@@ -63,8 +63,8 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub(super) fn lattice(&self, colour: Colour, role: Role) -> Lattice<'_> {
-        let row_parity = self.entry_parity ^ usize::from(role == Role::Queries);
+    pub(super) fn lattice(&self, colour: Colour, role: LatticeRole) -> Lattice<'_> {
+        let row_parity = self.entry_parity ^ usize::from(role == LatticeRole::Queries);
         let column_parity = row_parity ^ usize::from(colour == Colour::Dark);
         let (mut idle_rows, mut idle_columns) = (0, 0);
         for (row, column) in self.squares.settled() {
@@ -110,7 +110,7 @@ impl Family {
 pub(super) struct Lattice<'a> {
     pub family: &'a Family,
     colour: Colour,
-    role: Role,
+    role: LatticeRole,
     pub row_parity: usize,
     pub column_parity: usize,
     /// The lines of queens that have no choice. Those attack no open square, so the lists can leave
@@ -128,7 +128,7 @@ impl Lattice<'_> {
 
     /// The rows to fill, given the rank of `u` for entries, or of `v` for queries.
     pub(super) fn rows(&self, rank: usize) -> u16 {
-        let sets = if self.role == Role::Entries { &self.family.u } else { &self.family.v };
+        let sets = if self.role == LatticeRole::Entries { &self.family.u } else { &self.family.v };
         self.own_lines(sets[rank], self.lines()[0]) & !self.idle_rows
     }
 

@@ -7,13 +7,13 @@
 use super::check::plain_counts;
 use super::cost::{Cost, slowdown};
 use super::family::Family;
-use super::limits::{Limits, least_memory};
+use super::limits::{TileLimits, least_memory};
 use super::strips::{Tiles, UnitTile};
 use super::sum::{TileCounter, Weights};
 use super::tables::Tables;
 use super::tile::Tile;
 use crate::simd::{Backend, Simd, WithSimd};
-use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker};
+use crate::work::{Budget, Expense, Halt, Job, Stop, Witness, Worker, with_waste};
 
 /// Up to this size, a unit can be counted cell by cell in a second or so, and audits do that.
 const LARGEST_PLAIN_RECOUNT: usize = 17;
@@ -115,12 +115,12 @@ impl<W: Weights> Job for ParityJob<W> {
     }
 
     fn worker(&self, memory: usize) -> Box<dyn Worker + '_> {
-        self.backend.dispatch(NewWorker(self, Limits::new(self.n, memory)))
+        self.backend.dispatch(NewWorker(self, TileLimits::new(self.n, memory)))
     }
 }
 
 /// Makes a worker for the instruction set that was chosen at run time.
-struct NewWorker<'a, W>(&'a ParityJob<W>, Limits);
+struct NewWorker<'a, W>(&'a ParityJob<W>, TileLimits);
 
 impl<'a, W: Weights> WithSimd for NewWorker<'a, W> {
     type Output = Box<dyn Worker + 'a>;
@@ -159,7 +159,7 @@ impl<W: Weights, S: Simd> Worker for ParityWorker<'_, W, S> {
         // Outgrown buffers stay with the allocator, and the last page of each may be a huge one.
         const MOST_WASTE: usize = 6 << 20;
         let buffers = self.tables.bytes();
-        buffers + buffers.min(MOST_WASTE)
+        with_waste(buffers + buffers.min(MOST_WASTE))
     }
 }
 

@@ -8,7 +8,7 @@ const MIB: usize = 1 << 20;
 
 /// The most of each that a worker may hold at once.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
+pub(super) struct TileLimits {
     /// The entries in a tree. A worker holds two trees.
     pub entries: usize,
     /// The queries that go down a tree together.
@@ -17,7 +17,7 @@ pub(super) struct Limits {
     pub cells: usize,
 }
 
-impl Limits {
+impl TileLimits {
     /// At worst, the entries take three quarters of the memory, and the others an eighth each.
     pub(super) fn new(n: usize, memory: usize) -> Self {
         // Each constant is the bytes of one item, divided by the item's part of the memory.
@@ -37,7 +37,7 @@ impl Limits {
             _ => 100_000_000,
         };
         let memory = memory.saturating_sub(fixed_bytes(n));
-        Limits {
+        TileLimits {
             entries: (memory / BYTES_FOR_AN_ENTRY).min(useful_entries),
             queries: (memory / BYTES_FOR_A_QUERY).min(1 << 20),
             cells: (memory / bytes_for_a_cell).min(1 << 25),

@@ -10,24 +10,24 @@
 
 use super::colour::{View, Workspace};
 use super::family::Family;
-use super::limits::Limits;
-use super::pairs::{MAX_ENTRY_GROUPS, Table, Tree};
+use super::limits::TileLimits;
+use super::pairs::{MAX_ENTRY_GROUPS, PairTable, Tree};
 use super::tile::{COLOURS, Cell, Colour, Tile};
 use crate::engine::split::lines::{EVEN, Lines};
 use crate::simd::Simd;
 use crate::work::{Halt, Stop};
 
 pub(super) struct Tables<'a, S: Simd> {
-    limits: Limits,
+    limits: TileLimits,
     workspace: Workspace<S>,
     /// One for each of the [`views`]. Two tags of one colour and the other colour make three.
     pub trees: [Tree<S>; 3],
     /// What the trees were built for. They serve any `v`, so this tile has none.
     pub built_for: Option<(&'a Family, Tile)>,
     /// `light[u][p][q]` and `dark[u][q][p]`.
-    pub colours: [Table<S>; 2],
+    pub colours: [PairTable<S>; 2],
     /// For each tag, its colour's table with a layer for each place of the tagged queen.
-    pub tagged: [Table<S>; 2],
+    pub tagged: [PairTable<S>; 2],
 }
 
 /// What must be counted: each tag, and each colour that has none. The crowded colour comes first,
@@ -45,21 +45,21 @@ fn views<'a>(family: &'a Family, tile: &'a Tile) -> Vec<View<'a>> {
 }
 
 impl<'a, S: Simd> Tables<'a, S> {
-    pub(super) fn new(simd: S, n: usize, limits: Limits) -> Self {
+    pub(super) fn new(simd: S, n: usize, limits: TileLimits) -> Self {
         let diagonals = 2 * Lines::new(n, EVEN).extent();
         Tables {
             limits,
             workspace: Workspace::new(simd, limits),
             trees: std::array::from_fn(|_| Tree::new(simd, diagonals)),
             built_for: None,
-            colours: std::array::from_fn(|_| Table::new(simd)),
-            tagged: std::array::from_fn(|_| Table::new(simd)),
+            colours: std::array::from_fn(|_| PairTable::new(simd)),
+            tagged: std::array::from_fn(|_| PairTable::new(simd)),
         }
     }
 
     /// The memory that its buffers have grown to.
     pub(super) fn bytes(&self) -> usize {
-        let tables: usize = self.colours.iter().chain(&self.tagged).map(Table::bytes).sum();
+        let tables: usize = self.colours.iter().chain(&self.tagged).map(PairTable::bytes).sum();
         self.workspace.bytes() + tables + self.trees.iter().map(Tree::bytes).sum::<usize>()
     }
 
@@ -108,7 +108,7 @@ impl<'a, S: Simd> Tables<'a, S> {
         let mut cells = 0;
         for view in views {
             let [layers, rows, columns] = view.shape();
-            let [rows, columns] = Table::<S>::padded(rows, columns);
+            let [rows, columns] = PairTable::<S>::padded(rows, columns);
             if layers * rows > MAX_ENTRY_GROUPS {
                 return false;
             }

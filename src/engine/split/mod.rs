@@ -12,7 +12,7 @@
 //! columns. Multiplying such counts finds many solutions at once, without visiting any of them.
 //!
 //! `R` is kept as its even rows `u` and its odd rows `v`, and `C` as its even columns `p` and its
-//! odd columns `q`. One choice of the four sets is a *cell*. `docs/method.md` works one through.
+//! odd columns `q`. One choice of the four sets is a *cell*. `docs/internals/method.md` works one through.
 //!
 //! | File | What it defines |
 //! |---|---|

@@ -9,7 +9,7 @@
 //! | *block* | Some of a batch's seeds of the crowded colour | The sparse colour is swept again for each block. |
 
 use super::cells::{Cells, ColumnSet, RowSet, from_the_middle, middle_first};
-use super::colour::{Colour, Rows};
+use super::colour::{RowSets, SweptColour};
 use super::memory::Room;
 
 /// Fitted to the time of the search for stems against that of the sweep, so that the search
@@ -22,7 +22,7 @@ const MOST_ATTEMPTS: usize = 1200;
 pub(super) fn batches(cells: &Cells, room: Room) -> Vec<Vec<RowSet>> {
     // The fewer queens the sparse colour has, the cheaper it is to sweep it again, and so the more
     // blocks we accept before we cut the batch instead.
-    let [crowded, sparse] = Colour::both(cells).map(|colour| colour.seed_rows().count_ones());
+    let [crowded, sparse] = SweptColour::both(cells).map(|colour| colour.seed_rows().count_ones());
     let most_blocks = 2 << crowded.saturating_sub(sparse).min(4);
     let fits = |rows: &[RowSet]| {
         let table_cells =
@@ -59,8 +59,8 @@ pub(super) struct Batch<'a> {
     pub cells: &'a Cells,
     pub rows: &'a [RowSet],
     /// Each colour's stems for those row sets.
-    pub crowded: Rows,
-    pub sparse: Rows,
+    pub crowded: RowSets,
+    pub sparse: RowSets,
     /// The seeds of the crowded colour, block by block.
     pub blocks: Vec<Vec<ColumnSet>>,
     /// The seeds of the sparse colour. Each fills one slab of the table.
@@ -69,7 +69,7 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub(super) fn new(cells: &'a Cells, rows: &'a [RowSet], room: Room) -> Self {
-        let [crowded, sparse] = Colour::both(cells);
+        let [crowded, sparse] = SweptColour::both(cells);
         let mut seeds: Vec<ColumnSet> = cells.seeds(rows).collect();
         let mut slabs = cells.sparse.clone();
 
@@ -89,7 +89,7 @@ impl<'a> Batch<'a> {
 
         let attempts = attempts(cells.n, rows.len() * seeds.len() * slabs.len());
         // Each colour's targets are the other's seeds, with their mirror images.
-        let stems = |colour: Colour, other_seeds: &[ColumnSet]| {
+        let stems = |colour: SweptColour, other_seeds: &[ColumnSet]| {
             let targets = other_seeds.iter().flat_map(|seed| seed.both()).count();
             colour.rows(rows.iter().map(|row| row.set), targets, attempts, room.most_counted)
         };

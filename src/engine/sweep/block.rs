@@ -16,8 +16,8 @@
 
 use super::batch::Batch;
 use super::cells::ColumnSet;
-use super::colour::Colour;
-use super::loops::Route;
+use super::colour::SweptColour;
+use super::loops::SweepRoute;
 use super::seeds::SeedCounter;
 use super::table::{Table, WeightedSlot};
 use crate::error::Error;
@@ -61,8 +61,8 @@ pub(super) struct Block<'a> {
     pub targets: Vec<Target>,
     /// How many lines each slab has.
     lines: usize,
-    crowded: (Colour, Route<'a>),
-    sparse: (Colour, Route<'a>),
+    crowded: (SweptColour, SweepRoute<'a>),
+    sparse: (SweptColour, SweepRoute<'a>),
 }
 
 impl<'a> Block<'a> {
@@ -80,7 +80,7 @@ impl<'a> Block<'a> {
             let target = |set: u16| Target { set, slab, is_image: set != columns.set, ties };
             targets.extend(columns.both().map(target));
         }
-        let [crowded, sparse] = Colour::both(batch.cells);
+        let [crowded, sparse] = SweptColour::both(batch.cells);
         let crowded_route = crowded.route(&batch.crowded, targets.iter().map(|target| target.set));
         let sparse_route = sparse.route(&batch.sparse, sets.iter().flat_map(|set| set.both()));
         Block {
@@ -94,7 +94,7 @@ impl<'a> Block<'a> {
     }
 
     /// The sparse colour and the crowded one, each with its route.
-    pub(super) fn routes(&self) -> [(Colour, &Route<'a>); 2] {
+    pub(super) fn routes(&self) -> [(SweptColour, &SweepRoute<'a>); 2] {
         [&self.sparse, &self.crowded].map(|(colour, route)| (*colour, route))
     }
 

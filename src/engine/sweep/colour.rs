@@ -12,12 +12,12 @@
 //! and unfolds the last line of a folded board. Only listing a seed and choosing stems take time.
 
 use super::cells::Cells;
-use super::loops::{Lattice, Outlook, Route, SweptRows};
+use super::loops::{Outlook, SweepRoute, SweptLattice, SweptRows};
 use crate::bits::binomial;
 use crate::engine::split::lines::{EVEN, Lines, ODD};
 
 #[derive(Clone, Copy)]
-pub(super) struct Colour {
+pub(super) struct SweptColour {
     n: usize,
     /// The parity of its columns on the even rows: `EVEN` for light, and `ODD` for dark.
     seed_parity: usize,
@@ -25,22 +25,22 @@ pub(super) struct Colour {
 }
 
 /// A colour's tree of stems for some sets `v`.
-pub(super) struct Rows {
+pub(super) struct RowSets {
     pub stems: SweptRows,
     /// A sweep gives each target a count for each slot. This is the index of each slot's `v`. A `v`
     /// that is unfolded into two sets has two slots.
     pub slots: Vec<u16>,
 }
 
-impl Colour {
+impl SweptColour {
     pub(super) fn new(n: usize, seed_parity: usize, u: u16) -> Self {
-        Colour { n, seed_parity, u }
+        SweptColour { n, seed_parity, u }
     }
 
     /// A unit's crowded colour, and its sparse one.
     pub(super) fn both(cells: &Cells) -> [Self; 2] {
         let crowded = cells.crowded_parity;
-        [crowded, crowded ^ 1].map(|seed_parity| Colour::new(cells.n, seed_parity, cells.u))
+        [crowded, crowded ^ 1].map(|seed_parity| SweptColour::new(cells.n, seed_parity, cells.u))
     }
 
     /// `EVEN` for light, and `ODD` for dark.
@@ -73,14 +73,14 @@ impl Colour {
     }
 
     /// Its squares on the rows of one parity.
-    fn lattice(self, row_parity: usize) -> Lattice {
+    fn lattice(self, row_parity: usize) -> SweptLattice {
         let rows = Lines::new(self.n, row_parity);
         let columns = Lines::new(self.n, row_parity ^ self.seed_parity);
         // A colour has every other diagonal of the board, so their numbers are halved.
         let (row, column) = (rows.position(0), columns.position(0));
         let falling = (row + rows.extent()).saturating_sub(column + 1) / 2;
         let rising = (row + column) / 2;
-        Lattice {
+        SweptLattice {
             corner: [falling, rising],
             diagonals: rows.extent(),
             rows: rows.width(),
@@ -107,7 +107,7 @@ impl Colour {
         targets: usize,
         attempts: usize,
         most_counted: usize,
-    ) -> Rows {
+    ) -> RowSets {
         let unfold = |(index, v): (u16, u16)| {
             Lines::new(self.n, ODD).unfold(self.own_lines(ODD, v)).map(move |set| (index, set))
         };
@@ -117,17 +117,21 @@ impl Colour {
         let target_share = targets as f64 / binomial(lines, sets[0].count_ones() as usize) as f64;
         let outlook = Outlook { seeded, target_share, attempts, most_counted };
         let stems = SweptRows::new(self.lattice(ODD), sets, outlook);
-        Rows { slots: stems.slots().iter().map(|&set| v_of_set[set]).collect(), stems }
+        RowSets { slots: stems.slots().iter().map(|&set| v_of_set[set]).collect(), stems }
     }
 
     /// The route that fills `rows` and each of the sets of columns in `targets`.
-    pub(super) fn route(self, rows: &Rows, targets: impl Iterator<Item = u16>) -> Route<'_> {
+    pub(super) fn route(
+        self,
+        rows: &RowSets,
+        targets: impl Iterator<Item = u16>,
+    ) -> SweepRoute<'_> {
         let parity = ODD ^ self.seed_parity;
         let lines = Lines::new(self.n, parity);
         // Each line is one column of the lattice, but a folded line is a column at either edge.
         let columns_of_line: Vec<u16> =
             (0..lines.count()).map(|line| lines.unfold(1 << line).sum()).collect();
         let targets: Vec<u16> = targets.map(|set| self.own_lines(parity, set)).collect();
-        Route::new(&rows.stems, &columns_of_line, &targets)
+        SweepRoute::new(&rows.stems, &columns_of_line, &targets)
     }
 }

@@ -12,6 +12,7 @@
 
 use crate::bits::binomial;
 use crate::error::Error;
+use crate::work::with_waste;
 use std::io;
 
 /// The smallest board on which it pays to count three queens, by `queens estimate` on a Zen 5.
@@ -80,14 +81,11 @@ impl Room {
 
     /// The memory in use, with a table of this size, as `Worker::bytes` should report it.
     ///
-    /// Its caller adds a seventh for the allocator's waste. The queues and the table have pages of
-    /// their own and waste nothing, so they are reported that much smaller.
+    /// The queues and the table have pages of their own, so the allocator wastes nothing on them.
     pub(super) fn bytes(self, n: usize, table_bytes: usize) -> usize {
         let for_three = if self.most_counted == 3 { bytes_for_three(n) } else { 0 };
-        fixed_bytes(n)
-            + for_three
-            + self.rows * bytes_for_a_row_set(n) / 2
-            + (self.queue_bytes + table_bytes) / 8 * 7
+        let allocated = fixed_bytes(n) + for_three + self.rows * bytes_for_a_row_set(n) / 2;
+        with_waste(allocated) + self.queue_bytes + table_bytes
     }
 }
 

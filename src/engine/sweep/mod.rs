@@ -11,7 +11,7 @@
 //! which is the list of its placements on the even rows. The sweeper does that for every set of
 //! columns and many sets of rows at once. Its cost goes with the placements that it finds, and not
 //! with the pairs that clash. That wins on large boards, where nearly all pairs do.
-//! `docs/sweep.md` has the method, a worked example and a glossary.
+//! `docs/internals/sweep.md` has the method, a worked example and a glossary.
 //!
 //! | Layer | Files |
 //! |---|---|

@@ -22,8 +22,8 @@
 use super::batch::{Batch, batches};
 use super::block::Block;
 use super::cells::{Cells, ColumnSet, RowSet};
-use super::colour::Colour;
-use super::loops::{Route, SEATS};
+use super::colour::SweptColour;
+use super::loops::{SEATS, SweepRoute};
 use super::sum::UnitCounter;
 use super::time::Rates;
 use crate::work::{Expense, Halt, Stop};
@@ -47,7 +47,7 @@ impl Projection<'_> {
         let room = self.counter.room;
         let light_queens = (cells.u.count_ones() + cells.rows[0].set.count_ones()) as usize;
         let [crowded, sparse] =
-            Colour::both(cells).map(|colour| Rates::new(cells.n, light_queens, colour));
+            SweptColour::both(cells).map(|colour| Rates::new(cells.n, light_queens, colour));
 
         let start = self.spent();
         let batches = batches(cells, room);
@@ -113,7 +113,7 @@ impl Projection<'_> {
     fn of_seeds(
         &mut self,
         seeds: &[ColumnSet],
-        (colour, route): (Colour, &Route),
+        (colour, route): (SweptColour, &SweepRoute),
         rates: Rates,
         mut sweep: impl FnMut(&mut UnitCounter, Range<usize>) -> Result<(), Halt>,
     ) -> Result<Expense, Halt> {

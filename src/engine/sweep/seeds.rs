@@ -12,8 +12,8 @@
 //! Which it is cannot be known beforehand, so it is guessed from the colour's latest sweep. A wrong
 //! guess wastes one sweep, and never changes a count.
 
-use super::colour::Colour;
-use super::loops::{Load, Route, SEATS, Sweeper, Toolkit, Unfinished};
+use super::colour::SweptColour;
+use super::loops::{SEATS, SweepRoute, SweepSize, Sweeper, Toolkit, Unfinished};
 use super::memory::{Room, shortage};
 use crate::error::Error;
 use crate::work::{Halt, Stop};
@@ -40,7 +40,7 @@ struct Growth {
 }
 
 impl Growth {
-    fn of(load: Load, route: &Route, placements: usize) -> Self {
+    fn of(load: SweepSize, route: &SweepRoute, placements: usize) -> Self {
         Growth {
             fullness: load.fullness / (route.len() * placements) as f64,
             list_length: load.list_length / placements as f64,
@@ -48,23 +48,23 @@ impl Growth {
     }
 
     /// After a sweep that overfilled the queues, we take it that it needed twice their room.
-    fn of_overfull(route: &Route, placements: usize) -> Self {
+    fn of_overfull(route: &SweepRoute, placements: usize) -> Self {
         Growth { fullness: 2.0 / (route.len() * placements) as f64, list_length: 0.0 }
     }
 
     /// The share of the queues that a sweep along `route` will fill, from so many placements.
-    fn expected_fullness(self, route: &Route, placements: usize) -> f64 {
+    fn expected_fullness(self, route: &SweepRoute, placements: usize) -> f64 {
         self.fullness * (route.len() * placements) as f64
     }
 
     /// The most placements that a sweep along `route` should start from.
-    fn longest_piece(self, route: &Route) -> usize {
+    fn longest_piece(self, route: &SweepRoute) -> usize {
         ((INTENDED_FULLNESS / self.expected_fullness(route, 1)) as usize).clamp(1, MOST_HELD)
     }
 
     /// The most placements that so many seeds may have in all, for a pool to pay. It is zero if they
     /// cannot be pooled, or would leave more than half of the seats empty.
-    fn largest_pool(self, route: &Route, seeds: usize) -> usize {
+    fn largest_pool(self, route: &SweepRoute, seeds: usize) -> usize {
         if !route.can_pool() || seeds < SEATS / 2 {
             return 0;
         }
@@ -108,7 +108,7 @@ impl SeedCounter {
     /// Sweeps a little of some neighbouring seeds, so that the next guess is as good as in a long run.
     pub(super) fn rehearse(
         &mut self,
-        (colour, route): (Colour, &Route),
+        (colour, route): (SweptColour, &SweepRoute),
         seeds: &[u16],
         stop: &Stop,
     ) -> Result<(), Halt> {
@@ -131,7 +131,7 @@ impl SeedCounter {
     /// the index of its seed, and its counts by target and slot.
     pub(super) fn count(
         &mut self,
-        (colour, route): (Colour, &Route),
+        (colour, route): (SweptColour, &SweepRoute),
         seeds: &[u16],
         stop: &Stop,
         mut take: impl FnMut(usize, &[u32]),
@@ -161,8 +161,8 @@ impl SeedCounter {
     /// Returns whether it did.
     fn try_pool(
         &mut self,
-        colour: Colour,
-        route: &Route,
+        colour: SweptColour,
+        route: &SweepRoute,
         seeds: &[u16],
         most_placements: usize,
         stop: &Stop,
@@ -195,8 +195,8 @@ impl SeedCounter {
     /// Sweeps all of `held`, in as few pieces of even length as fit the queues, and leaves it empty.
     fn sweep_in_pieces(
         &mut self,
-        colour: Colour,
-        route: &Route,
+        colour: SweptColour,
+        route: &SweepRoute,
         held: &mut Vec<u64>,
         stop: &Stop,
         take: &mut dyn FnMut(&[u32]),

@@ -16,7 +16,7 @@
 //! *crowding* is that over n.
 
 use super::cells::from_the_middle;
-use super::colour::Colour;
+use super::colour::SweptColour;
 use super::units::{SweepUnit, SweepUnits, inner_rows};
 use crate::engine::split::class::{Class, Ranked};
 use crate::engine::split::lines::{EVEN, Lines, ODD};
@@ -26,7 +26,7 @@ use std::collections::HashMap;
 const BASE_SECONDS: f64 = 1.5e-5;
 /// What the logarithm of those seconds gains for each step past the base size.
 const PER_STEP: f64 = 0.55;
-/// The same for the square of the steps.
+/// What that logarithm gains for the square of the steps.
 const PER_STEP_SQUARED: f64 = 0.012;
 /// What it loses for each queen of a negative excess.
 const PER_MISSING_QUEEN: f64 = 0.75;
@@ -65,7 +65,7 @@ const SEED_BASE_SIZE: f64 = 20.0;
 /// The model for one colour of one class.
 #[derive(Clone, Copy)]
 pub(super) struct Rates {
-    colour: Colour,
+    colour: SweptColour,
     n: usize,
     /// The seconds for a seed and a row set of average spread, with every target wanted.
     seconds: f64,
@@ -77,7 +77,7 @@ pub(super) struct Rates {
 }
 
 impl Rates {
-    pub(super) fn new(n: usize, light_queens: usize, colour: Colour) -> Self {
+    pub(super) fn new(n: usize, light_queens: usize, colour: SweptColour) -> Self {
         let queens = if colour.index() == EVEN { light_queens } else { n - light_queens };
         let excess = queens as f64 - n as f64 / 2.0;
         let crowding = excess / n.max(1) as f64;
@@ -153,7 +153,7 @@ struct ColourModel {
 impl ColourModel {
     fn new(class: &Class, colour: usize) -> Self {
         let (n, light_queens) = (class.n, class.light_queens);
-        let rates = Rates::new(n, light_queens, Colour::new(n, colour, 0));
+        let rates = Rates::new(n, light_queens, SweptColour::new(n, colour, 0));
         // The class lists each `q` and its mirror image, but only one of them is a seed.
         let (sets, share) = if colour == EVEN { (&class.even, 1.0) } else { (&class.odd, 0.5) };
         let mut seeds = vec![0.0];

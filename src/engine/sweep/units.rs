@@ -1,4 +1,4 @@
-//! Cutting a count into numbered units, as `docs/sweep-units.md` defines them.
+//! Cutting a count into numbered units, as `docs/internals/sweep-units.md` defines them.
 //!
 //! Checkpoints name units by number, so **this file, `cells` and `split::class` are part of the
 //! journal format**. They depend on nothing but n and the ranking. How a unit is then summed is

@@ -1,9 +1,10 @@
 //! Eight half words or four words, on AVX2. A chosen lane is one with all of its bits set.
 
+use super::lanes::{HalfWords, Lanes, Words};
 use super::orders::{Shuffle, table};
-use super::{HalfWords, Lanes, Words};
 use crate::simd::avx2::Avx2;
-use crate::simd::vector::{Simd, intrinsics};
+use crate::simd::bitwise::bitwise_as_inner;
+use crate::simd::vector::intrinsics;
 use bytemuck::cast;
 use std::arch::x86_64::*;
 
@@ -26,17 +27,14 @@ const fn widened<const CHOICES: usize>(orders: [[u8; 8]; CHOICES]) -> [V; CHOICE
     bytemuck::must_cast(wide)
 }
 
+bitwise_as_inner!(HalfWords<Avx2>, V);
+bitwise_as_inner!(Words<Avx2>, V);
+
 /// What does not depend on the width of a lane.
 macro_rules! for_either_width {
     ($remove:ident, $refill:ident) => {
-        type Vector = V;
         type Chosen = V;
         type Distance = V;
-
-        #[inline(always)]
-        fn run<R>(self, body: impl FnOnce() -> R) -> R {
-            self.0.run(body)
-        }
 
         #[inline(always)]
         fn distance(self, bits: u32) -> V {
@@ -59,9 +57,6 @@ macro_rules! for_either_width {
         }
 
         intrinsics! {
-            fn and(a: V, b: V) -> V { _mm256_and_si256(a, b) }
-            fn or(a: V, b: V) -> V { _mm256_or_si256(a, b) }
-            fn not_and(a: V, b: V) -> V { _mm256_andnot_si256(a, b) }
             fn only(chosen: V, a: V) -> V { _mm256_and_si256(chosen, a) }
         }
 

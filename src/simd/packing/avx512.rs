@@ -1,22 +1,20 @@
 //! Sixteen half words or eight words, on AVX-512. A choice of lanes is a mask register.
 
-use super::{HalfWords, Lanes, Words};
+use super::lanes::{HalfWords, Lanes, Words};
 use crate::simd::avx512::Avx512;
-use crate::simd::vector::{Simd, intrinsics};
+use crate::simd::bitwise::bitwise_as_inner;
+use crate::simd::vector::intrinsics;
 use std::arch::x86_64::*;
 
 type V = __m512i;
 
+bitwise_as_inner!(HalfWords<Avx512>, V);
+bitwise_as_inner!(Words<Avx512>, V);
+
 /// What does not depend on the width of a lane.
 macro_rules! for_either_width {
     () => {
-        type Vector = V;
         type Distance = V;
-
-        #[inline(always)]
-        fn run<R>(self, body: impl FnOnce() -> R) -> R {
-            self.0.run(body)
-        }
 
         #[inline(always)]
         fn distance(self, bits: u32) -> V {
@@ -26,12 +24,6 @@ macro_rules! for_either_width {
         #[inline(always)]
         fn count(self, chosen: Self::Chosen) -> usize {
             chosen.count_ones() as usize
-        }
-
-        intrinsics! {
-            fn and(a: V, b: V) -> V { _mm512_and_si512(a, b) }
-            fn or(a: V, b: V) -> V { _mm512_or_si512(a, b) }
-            fn not_and(a: V, b: V) -> V { _mm512_andnot_si512(a, b) }
         }
     };
 }

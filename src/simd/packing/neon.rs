@@ -1,9 +1,10 @@
 //! Four half words or two words, on NEON. A chosen lane is one with all of its bits set.
 
+use super::lanes::{HalfWords, Lanes, Words};
 use super::orders::{Shuffle, table};
-use super::{HalfWords, Lanes, Words};
+use crate::simd::bitwise::Bitwise;
 use crate::simd::neon::Neon;
-use crate::simd::vector::{Simd, intrinsics};
+use crate::simd::vector::intrinsics;
 use bytemuck::{cast, must_cast};
 use std::arch::aarch64::*;
 
@@ -17,27 +18,42 @@ static REFILL_WORDS: [V; 4] = must_cast(table::<16, 4>(Shuffle::Refill));
 
 /// NEON has one shift by a register, which goes to the right if the count is negative.
 #[derive(Clone, Copy)]
-pub(super) struct Counts {
+pub(crate) struct ShiftCounts {
     left: V,
     right: V,
 }
 
+macro_rules! neon_bitwise {
+    ($name:ty) => {
+        impl Bitwise for $name {
+            type Vector = V;
+
+            #[inline(always)]
+            fn run<R>(self, body: impl FnOnce() -> R) -> R {
+                self.0.run(body)
+            }
+
+            intrinsics! {
+                fn and(a: V, b: V) -> V { vandq_u8(a, b) }
+                fn or(a: V, b: V) -> V { vorrq_u8(a, b) }
+                fn not_and(a: V, b: V) -> V { vbicq_u8(b, a) }
+            }
+        }
+    };
+}
+neon_bitwise!(HalfWords<Neon>);
+neon_bitwise!(Words<Neon>);
+
 /// What does not depend on the width of a lane.
 macro_rules! for_either_width {
     ($remove:ident, $refill:ident) => {
-        type Vector = V;
         type Chosen = V;
-        type Distance = Counts;
+        type Distance = ShiftCounts;
 
         #[inline(always)]
-        fn run<R>(self, body: impl FnOnce() -> R) -> R {
-            self.0.run(body)
-        }
-
-        #[inline(always)]
-        fn distance(self, bits: u32) -> Counts {
+        fn distance(self, bits: u32) -> ShiftCounts {
             let bits = u64::from(bits);
-            Counts { left: self.splat(bits), right: self.splat(bits.wrapping_neg()) }
+            ShiftCounts { left: self.splat(bits), right: self.splat(bits.wrapping_neg()) }
         }
 
         #[inline(always)]
@@ -48,9 +64,6 @@ macro_rules! for_either_width {
         }
 
         intrinsics! {
-            fn and(a: V, b: V) -> V { vandq_u8(a, b) }
-            fn or(a: V, b: V) -> V { vorrq_u8(a, b) }
-            fn not_and(a: V, b: V) -> V { vbicq_u8(b, a) }
             fn only(chosen: V, a: V) -> V { vandq_u8(chosen, a) }
         }
 
@@ -87,8 +100,8 @@ impl Lanes for HalfWords<Neon> {
         fn splat(word: u64) -> V { cast(vdupq_n_u32(word as u32)) }
         fn add(a: V, b: V) -> V { cast(vaddq_u32(cast(a), cast(b))) }
         fn zero_if_either(a: V, b: V) -> V { cast(vminq_u32(cast(a), cast(b))) }
-        fn shift_left(a: V, by: Counts) -> V { cast(vshlq_u32(cast(a), cast(by.left))) }
-        fn shift_right(a: V, by: Counts) -> V { cast(vshlq_u32(cast(a), cast(by.right))) }
+        fn shift_left(a: V, by: ShiftCounts) -> V { cast(vshlq_u32(cast(a), cast(by.left))) }
+        fn shift_right(a: V, by: ShiftCounts) -> V { cast(vshlq_u32(cast(a), cast(by.right))) }
         fn equal(a: V, b: V) -> V { cast(vceqq_u32(cast(a), cast(b))) }
     }
 }
@@ -109,8 +122,8 @@ impl Lanes for Words<Neon> {
         fn splat(word: u64) -> V { cast(vdupq_n_u64(word)) }
         fn add(a: V, b: V) -> V { cast(vaddq_u64(cast(a), cast(b))) }
         fn zero_if_either(a: V, b: V) -> V { vandq_u8(a, cast(vtstq_u64(cast(b), cast(b)))) }
-        fn shift_left(a: V, by: Counts) -> V { cast(vshlq_u64(cast(a), cast(by.left))) }
-        fn shift_right(a: V, by: Counts) -> V { cast(vshlq_u64(cast(a), cast(by.right))) }
+        fn shift_left(a: V, by: ShiftCounts) -> V { cast(vshlq_u64(cast(a), cast(by.left))) }
+        fn shift_right(a: V, by: ShiftCounts) -> V { cast(vshlq_u64(cast(a), cast(by.right))) }
         fn equal(a: V, b: V) -> V { cast(vceqq_u64(cast(a), cast(b))) }
     }
 }

@@ -1,7 +1,8 @@
 //! Plain Rust, for any processor: four half words in an array, or a single word.
 
+use super::lanes::{HalfWords, Lanes};
 use super::orders::{Shuffle, table};
-use super::{HalfWords, Lanes};
+use crate::simd::bitwise::{Bitwise, plain_bitwise};
 use crate::simd::portable::Portable;
 use std::array::from_fn;
 use std::hint::select_unpredictable;
@@ -18,11 +19,8 @@ macro_rules! inlined {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Scalar;
 
-impl Lanes for Scalar {
-    type Word = u64;
+impl Bitwise for Scalar {
     type Vector = u64;
-    type Chosen = bool;
-    type Distance = u32;
 
     #[inline(never)]
     fn run<R>(self, body: impl FnOnce() -> R) -> R {
@@ -30,10 +28,19 @@ impl Lanes for Scalar {
     }
 
     inlined! {
-        fn splat(word: u64) -> u64 { word }
         fn and(a: u64, b: u64) -> u64 { a & b }
         fn or(a: u64, b: u64) -> u64 { a | b }
         fn not_and(a: u64, b: u64) -> u64 { !a & b }
+    }
+}
+
+impl Lanes for Scalar {
+    type Word = u64;
+    type Chosen = bool;
+    type Distance = u32;
+
+    inlined! {
+        fn splat(word: u64) -> u64 { word }
         fn add(a: u64, b: u64) -> u64 { a.wrapping_add(b) }
         fn zero_if_either(a: u64, b: u64) -> u64 { select_unpredictable(b == 0, b, a) }
         fn distance(bits: u32) -> u32 { bits }
@@ -66,22 +73,15 @@ fn permute(a: V, order: &[u8; 4]) -> V {
     from_fn(|i| a[usize::from(order[i]) % 4])
 }
 
+plain_bitwise!(HalfWords<Portable>, [u32; 4]);
+
 impl Lanes for HalfWords<Portable> {
     type Word = u32;
-    type Vector = V;
     type Chosen = V;
     type Distance = u32;
 
-    #[inline(never)]
-    fn run<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     inlined! {
         fn splat(word: u64) -> V { [word as u32; 4] }
-        fn and(a: V, b: V) -> V { from_fn(|i| a[i] & b[i]) }
-        fn or(a: V, b: V) -> V { from_fn(|i| a[i] | b[i]) }
-        fn not_and(a: V, b: V) -> V { from_fn(|i| !a[i] & b[i]) }
         fn add(a: V, b: V) -> V { from_fn(|i| a[i].wrapping_add(b[i])) }
         fn zero_if_either(a: V, b: V) -> V { from_fn(|i| if b[i] == 0 { 0 } else { a[i] }) }
         fn distance(bits: u32) -> u32 { bits }

@@ -1,7 +1,8 @@
 //! Every operation of every kernel, against plain code that works on one lane at a time.
 
 use super::*;
-use crate::simd::Kernel;
+use crate::simd::tests::on_every_kernel;
+use crate::simd::{InstructionSet, WithSimd};
 
 fn vector<L: Lanes>(lane: impl Fn(usize) -> u64) -> L::Vector {
     let bytes = (0..L::LANES).flat_map(|i| match size_of::<L::Word>() {
@@ -16,12 +17,21 @@ fn words<L: Lanes>(vector: L::Vector) -> Vec<u64> {
     words.iter().map(|&word| word.into()).collect()
 }
 
-fn on_all_lanes(task: impl WithLanes + Copy) {
-    for kernel in Kernel::available() {
-        for bits in [32, 64] {
-            Backend::new(kernel).unwrap().dispatch_lanes(bits, task);
+trait WithLanes: Copy {
+    fn with<L: Lanes>(self, lanes: L);
+}
+
+fn on_all_lanes(task: impl WithLanes) {
+    #[derive(Clone, Copy)]
+    struct BothWidths<T>(T);
+    impl<T: WithLanes> WithSimd for BothWidths<T> {
+        type Output = ();
+        fn with<S: InstructionSet>(self, simd: S) {
+            self.0.with(simd.half_words());
+            self.0.with(simd.words());
         }
     }
+    on_every_kernel(BothWidths(task));
 }
 
 #[test]
@@ -29,7 +39,6 @@ fn arithmetic_works_lane_by_lane() {
     #[derive(Clone, Copy)]
     struct Check;
     impl WithLanes for Check {
-        type Output = ();
         fn with<L: Lanes>(self, lanes: L) {
             let (mut random, width) = (fastrand::Rng::with_seed(1), 8 * size_of::<L::Word>());
             for round in 0..256 {
@@ -67,7 +76,6 @@ fn shuffles_keep_the_order_of_lanes() {
     #[derive(Clone, Copy)]
     struct Check;
     impl WithLanes for Check {
-        type Output = ();
         fn with<L: Lanes>(self, lanes: L) {
             let distinct = |i: usize| 0x0123_4567_89ab_cdefu64.wrapping_mul(i as u64 + 1);
             let (old, new) = (vector::<L>(distinct), vector::<L>(|i| distinct(i + 16)));

@@ -3,27 +3,28 @@
 //!
 //! Nothing here is inlined. Unrolled into every loop of the tools, it would take minutes to compile.
 
-use super::{V, WideSimd};
+use super::routines::{WideSimd, WideVector as V};
 use crate::bits::set_bits;
-use crate::simd::{SeatTotals, Totals};
+use crate::simd::bitwise::Bitwise;
+use crate::simd::sieve::{SeatTotals, VectorTotals};
 use bytemuck::{Zeroable, cast};
 use std::array::from_fn;
 
 type Bytes = [u8; 64];
-type HalfWords = [u32; 16];
-type Words = [u64; 8];
+type SixteenHalves = [u32; 16];
+type EightWords = [u64; 8];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct WideModel;
 
 fn word_by_word(a: V, b: V, combine: impl Fn(u64, u64) -> u64) -> V {
-    let (a, b): (Words, Words) = (cast(a), cast(b));
-    cast::<Words, V>(from_fn(|i| combine(a[i], b[i])))
+    let (a, b): (EightWords, EightWords) = (cast(a), cast(b));
+    cast::<EightWords, V>(from_fn(|i| combine(a[i], b[i])))
 }
 
 /// The words that `keep` names, and zeros for the others.
-fn kept(words: V, keep: u8) -> Words {
-    let words: Words = cast(words);
+fn kept(words: V, keep: u8) -> EightWords {
+    let words: EightWords = cast(words);
     from_fn(|i| if keep >> i & 1 == 1 { words[i] } else { 0 })
 }
 
@@ -35,14 +36,12 @@ fn compressed<T: Copy, const LEN: usize>(mut items: [T; LEN], keep: u64) -> [T; 
     items
 }
 
-impl WideSimd for WideModel {
-    #[inline(never)]
-    fn compile<R>(self, body: impl FnOnce() -> R) -> R {
-        body()
-    }
+impl Bitwise for WideModel {
+    type Vector = V;
 
-    fn zero(self) -> V {
-        V::zeroed()
+    #[inline(never)]
+    fn run<R>(self, body: impl FnOnce() -> R) -> R {
+        body()
     }
 
     #[inline(never)]
@@ -53,6 +52,17 @@ impl WideSimd for WideModel {
     #[inline(never)]
     fn or(self, a: V, b: V) -> V {
         word_by_word(a, b, |a, b| a | b)
+    }
+
+    #[inline(never)]
+    fn not_and(self, a: V, b: V) -> V {
+        word_by_word(a, b, |a, b| !a & b)
+    }
+}
+
+impl WideSimd for WideModel {
+    fn zero(self) -> V {
+        V::zeroed()
     }
 
     #[inline(never)]
@@ -67,7 +77,7 @@ impl WideSimd for WideModel {
 
     #[inline(never)]
     fn load(self, words: &[u64]) -> V {
-        cast::<Words, V>(from_fn(|i| words[i]))
+        cast::<EightWords, V>(from_fn(|i| words[i]))
     }
 
     #[inline(never)]
@@ -77,13 +87,13 @@ impl WideSimd for WideModel {
 
     #[inline(never)]
     fn add_halves(self, a: V, b: V) -> V {
-        let (a, b): (HalfWords, HalfWords) = (cast(a), cast(b));
-        cast::<HalfWords, V>(from_fn(|i| a[i].wrapping_add(b[i])))
+        let (a, b): (SixteenHalves, SixteenHalves) = (cast(a), cast(b));
+        cast::<SixteenHalves, V>(from_fn(|i| a[i].wrapping_add(b[i])))
     }
 
     #[inline(never)]
     fn above(self, numbers: V, bound: u32) -> u16 {
-        let numbers: HalfWords = cast(numbers);
+        let numbers: SixteenHalves = cast(numbers);
         (0..16).map(|i| u16::from(numbers[i] > bound) << i).sum()
     }
 
@@ -102,19 +112,19 @@ impl WideSimd for WideModel {
     #[inline(never)]
     fn select(self, table: [V; 2], indices: V) -> V {
         let table: [u32; 32] = cast(table);
-        cast(cast::<V, HalfWords>(indices).map(|index| table[index as usize % 32]))
+        cast(cast::<V, SixteenHalves>(indices).map(|index| table[index as usize % 32]))
     }
 
     #[inline(never)]
     fn select_from_two(self, tables: [[V; 2]; 2], indices: V) -> V {
-        let (tables, indices): ([[u32; 32]; 2], HalfWords) = (cast(tables), cast(indices));
-        cast::<HalfWords, V>(from_fn(|i| tables[i / 8][indices[i] as usize % 32]))
+        let (tables, indices): ([[u32; 32]; 2], SixteenHalves) = (cast(tables), cast(indices));
+        cast::<SixteenHalves, V>(from_fn(|i| tables[i / 8][indices[i] as usize % 32]))
     }
 
     #[inline(never)]
     fn multiply_and_invert(self, bytes: V, squares: V) -> V {
         const EACH_BYTE: u64 = u64::MAX / 255;
-        let (bytes, squares): (Bytes, Words) = (cast(bytes), cast(squares));
+        let (bytes, squares): (Bytes, EightWords) = (cast(bytes), cast(squares));
         cast::<Bytes, V>(from_fn(|i| {
             // The parities of all eight bytes of the square, each in its byte's lowest bit.
             let mut parities = squares[i / 8] & (u64::from(bytes[i]) * EACH_BYTE);
@@ -150,7 +160,7 @@ impl WideSimd for WideModel {
 
     #[inline(never)]
     fn swap_halves(self, words: V) -> V {
-        cast(cast::<V, Words>(words).map(|word| word.rotate_left(32)))
+        cast(cast::<V, EightWords>(words).map(|word| word.rotate_left(32)))
     }
 
     #[inline(never)]
@@ -169,14 +179,14 @@ impl WideSimd for WideModel {
 
     #[inline(never)]
     fn count_in_words(self, bits: V) -> V {
-        cast(cast::<V, Words>(bits).map(|word| u64::from(word.count_ones())))
+        cast(cast::<V, EightWords>(bits).map(|word| u64::from(word.count_ones())))
     }
 
     #[inline(never)]
     fn count_in_halves(self, bits: [V; 2], keep: u16) -> V {
-        let [a, b]: [HalfWords; 2] = cast(bits);
+        let [a, b]: [SixteenHalves; 2] = cast(bits);
         let count = |i: usize| a[i].count_ones() + b[i].count_ones();
-        cast::<HalfWords, V>(from_fn(|i| if keep >> i & 1 == 1 { count(i) } else { 0 }))
+        cast::<SixteenHalves, V>(from_fn(|i| if keep >> i & 1 == 1 { count(i) } else { 0 }))
     }
 
     #[inline(never)]
@@ -185,14 +195,14 @@ impl WideSimd for WideModel {
     }
 
     #[inline(never)]
-    fn add_to_two(self, counts: V, keep: u8, sums: &mut [Totals; 2]) {
+    fn add_to_two(self, counts: V, keep: u8, sums: &mut [VectorTotals; 2]) {
         for (sum, count) in sums.as_flattened_mut().iter_mut().zip(kept(counts, keep)) {
             *sum = sum.wrapping_add(count as u32);
         }
     }
 
     #[inline(never)]
-    fn add_to_one(self, counts: V, keep: u8, sums: &mut Totals) {
+    fn add_to_one(self, counts: V, keep: u8, sums: &mut VectorTotals) {
         for (i, count) in kept(counts, keep).into_iter().enumerate() {
             sums[i % 4] = sums[i % 4].wrapping_add(count as u32);
         }

@@ -1,9 +1,9 @@
 //! The shuffles against what their descriptions say, and AVX-512 against the model.
 
-use super::*;
+use super::{WideModel, WideSimd, WideVector as V};
 use crate::bits::set_bits;
 use crate::simd::icelake::Icelake;
-use bytemuck::{Pod, bytes_of, bytes_of_mut};
+use bytemuck::{Pod, bytes_of, bytes_of_mut, cast};
 use fastrand::Rng;
 
 fn any<T: Pod>(random: &mut Rng) -> T {
@@ -62,15 +62,13 @@ fn results(simd: impl WideSimd, seed: u64) -> Vec<(&'static str, Vec<u8>)> {
     results
 }
 
-/// Without AVX-512 there is nothing to compare, and this only shows that the model takes any input.
 #[test]
+#[ignore = "it needs AVX-512 with GFNI and VPOPCNTDQ; .ci/run adds it on such a processor"]
 fn each_avx512_routine_gives_the_same_bits_as_its_model() {
+    let simd = Icelake::detect().expect("this processor lacks the later AVX-512");
     for seed in 0..200 {
-        let expected = results(WideModel, seed);
-        if let Some(simd) = Icelake::detect() {
-            for (found, expected) in results(simd, seed).into_iter().zip(expected) {
-                assert_eq!(found, expected);
-            }
+        for (found, expected) in results(simd, seed).into_iter().zip(results(WideModel, seed)) {
+            assert_eq!(found, expected);
         }
     }
 }

@@ -1,12 +1,11 @@
 //! `--place` and `--board`.
 
-use crate::checker::{Square, find_clash};
 use crate::failure::{Outcome, bad_input};
 use crate::human::plural;
-use crate::notation::{Drawing, Input, Role, Rules, read_puzzle, read_squares};
+use crate::notation::{Drawing, Input, Role, Rules, Square, read_puzzle, read_squares};
 use crate::options::Legend;
 use crate::stderr::note;
-use queens::Board;
+use queens::{Board, Fault};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -110,7 +109,7 @@ fn describe(squares: &[Square], noun: &str) -> String {
 }
 
 fn note_if_hopeless(size: usize, queens: &[Square], blocked: &[Square]) {
-    if let Some(clash) = find_clash(size, queens) {
+    if let Err(clash @ Fault::Attack(_)) = queens::check(size, queens) {
         note(format!("note: the given queens attack each other, so there is no solution: {clash}"));
     } else if let Some((row, column)) = queens.iter().find(|queen| blocked.contains(queen)) {
         let (row, column) = (row + 1, column + 1);

@@ -2,7 +2,7 @@
 
 use super::heat_map;
 use super::history::faults_and_mismatches;
-use super::question::{Passes, Question, is_dash};
+use super::question::{PassOptions, QuestionOptions, is_dash};
 use super::totals::{Printer, fields};
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human;
@@ -29,51 +29,59 @@ Examples:
   queens count 24 --checkpoint q24.journal
   queens count 26 --shard 3/100 --checkpoint shard-3.journal
   cat q26/* | ssh node7 queens 26 --shard 3/100 --skip - --checkpoint - >from-node7")]
-pub struct Args {
+pub struct CountArgs {
     /// The size of the board, from 0 to 32, or an inclusive range A..B
     #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
     #[arg(value_parser = Sizes::parse_for_count)]
     sizes: Option<Sizes>,
 
     #[command(flatten)]
-    question: Question,
+    question: QuestionOptions,
 
     /// How to print the count
     #[arg(long, value_enum, default_value = "plain")]
+    #[arg(help_heading = "Output")]
     format: TableFormat,
 
     /// Print the elapsed time on standard error
     #[arg(long)]
+    #[arg(help_heading = "Output")]
     time: bool,
 
-    #[command(flatten)]
-    passes: Passes,
+    #[command(flatten, next_help_heading = None::<&str>)]
+    passes: PassOptions,
 
     /// Draw the counts by square as a heat map, in SVG
     #[arg(long, value_name = "FILE", requires = "by_square", conflicts_with_all = ["shard", "by_first_row", "unique"])]
+    #[arg(help_heading = "Output")]
     plot: Option<PathBuf>,
 
     /// Record finished work in FILE; the same command again resumes. With -, the records go to
     /// standard output as they are made, and the count to standard error
     #[arg(long, value_name = "FILE")]
+    #[arg(help_heading = "Long counts")]
     checkpoint: Option<PathBuf>,
 
     /// Keep no checkpoint. Otherwise a count that has run for ten seconds keeps one until it ends,
     /// and the same command again resumes
     #[arg(long, conflicts_with = "checkpoint")]
+    #[arg(help_heading = "Long counts")]
     no_checkpoint: bool,
 
     /// Do only part K of M, from 1; `queens merge` adds up the checkpoints
     #[arg(long, value_name = "K/M", requires = "checkpoint", value_parser = shard)]
+    #[arg(help_heading = "Long counts")]
     shard: Option<(u32, u32)>,
 
     /// Leave out the units that other checkpoints of this run hold: a file, a folder, or - for
     /// standard input; may be repeated
     #[arg(long, value_name = "PATH")]
+    #[arg(help_heading = "Long counts")]
     skip: Vec<PathBuf>,
 
     /// Print a line of progress on standard error now and then
     #[arg(long)]
+    #[arg(help_heading = "Output")]
     progress: bool,
 }
 
@@ -84,14 +92,14 @@ pub fn shard(text: &str) -> Result<(u32, u32), &'static str> {
     numbers.ok_or("expected two whole numbers, such as 3/100")
 }
 
-impl Args {
+impl CountArgs {
     /// Whether standard output carries the checkpoint, and so nothing else.
     fn streams_checkpoint(&self) -> bool {
         self.checkpoint.as_deref().is_some_and(is_dash)
     }
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+pub fn run(args: &CountArgs, quiet: bool, out: &Output) -> Outcome {
     if !args.streams_checkpoint() {
         return count(args, quiet, out);
     }
@@ -102,7 +110,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     }
 }
 
-fn count(args: &Args, quiet: bool, out: &Output) -> Outcome {
+fn count(args: &CountArgs, quiet: bool, out: &Output) -> Outcome {
     let skip = args.question.paths_to_skip(&args.skip)?;
     let (boards, in_range) = (boards(args)?, matches!(args.sizes, Some(Sizes::Range(_))));
     if let Some(path) = &args.plot {
@@ -145,8 +153,8 @@ fn count(args: &Args, quiet: bool, out: &Output) -> Outcome {
     printer.finish()
 }
 
-fn boards(args: &Args) -> Outcome<Vec<Board>> {
-    let Question { constraints, by_first_row, by_square, .. } = &args.question;
+fn boards(args: &CountArgs) -> Outcome<Vec<Board>> {
+    let QuestionOptions { constraints, by_first_row, by_square, .. } = &args.question;
     match &args.sizes {
         Some(Sizes::Range(range)) => {
             let has_checkpoints = args.checkpoint.is_some() || !args.skip.is_empty();
@@ -165,7 +173,7 @@ fn boards(args: &Args) -> Outcome<Vec<Board>> {
     }
 }
 
-fn counter(args: &Args, board: Board) -> Counter<'static> {
+fn counter(args: &CountArgs, board: Board) -> Counter<'static> {
     let counter = args.passes.add_to(args.question.counter(board));
     let counter = match &args.checkpoint {
         Some(_) if args.streams_checkpoint() => counter.checkpoint_stream(std::io::stdout()),
@@ -180,7 +188,7 @@ fn counter(args: &Args, board: Board) -> Counter<'static> {
 }
 
 /// What to say when a signal has stopped the count. A range may have checkpoints of earlier sizes.
-fn interruption(args: &Args, report: &Report, of_earlier_sizes: &[PathBuf]) -> String {
+fn interruption(args: &CountArgs, report: &Report, of_earlier_sizes: &[PathBuf]) -> String {
     let units = format!("{} of {}", report.units_done(), human::plural(report.units(), "unit"));
     match &args.checkpoint {
         Some(_) if args.streams_checkpoint() => {

@@ -1,7 +1,7 @@
 //! `queens estimate`
 
 use super::history::progress::shard_list;
-use super::question::{Passes, Question};
+use super::question::{PassOptions, QuestionOptions};
 use crate::failure::Outcome;
 use crate::human::{duration, plural, ranges};
 use crate::meter::note_all;
@@ -27,7 +27,7 @@ Examples:
   queens estimate 28 --cores 128 --double-check
   queens estimate 23 --by-first-row
   queens estimate 30 --dry-run --skip q30 --shards 1000")]
-pub struct Args {
+pub struct EstimateArgs {
     /// The size of the board, from 0 to 32
     #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
     #[arg(value_parser = size_to_count)]
@@ -39,10 +39,10 @@ pub struct Args {
     cores: Option<usize>,
 
     #[command(flatten)]
-    question: Question,
+    question: QuestionOptions,
 
-    #[command(flatten)]
-    passes: Passes,
+    #[command(flatten, next_help_heading = None::<&str>)]
+    passes: PassOptions,
 
     /// Time nothing; give only the engine, the units and the memory
     #[arg(long)]
@@ -62,9 +62,9 @@ pub struct Args {
     format: ReportFormat,
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+pub fn run(args: &EstimateArgs, quiet: bool, out: &Output) -> Outcome {
     let skip = args.question.paths_to_skip(&args.skip)?;
-    let board = args.question.constraints.board(args.n)?;
+    let board = args.question.board(args.n)?;
     let n = board.size();
     let counter = args.passes.add_to(args.question.counter(board));
     if args.dry_run {
@@ -116,7 +116,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
 }
 
 /// In plain text each line has a label and one value, so that scripts can read it too.
-fn print_dry_run(args: &Args, n: usize, dry_run: &DryRun, out: &Output) -> Outcome {
+fn print_dry_run(args: &EstimateArgs, n: usize, dry_run: &DryRun, out: &Output) -> Outcome {
     let settings = dry_run.settings();
     note_all(settings.notes());
     let kernel = settings.kernel().map(|kernel| kernel.to_string());

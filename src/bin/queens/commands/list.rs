@@ -24,7 +24,7 @@ Examples:
   queens list 100 --random 3
   queens list 40 --place 1:1,2:3 --random 1 --format grid
   queens list 12 --limit 24 --format svg > boards.svg")]
-pub struct Args {
+pub struct ListArgs {
     /// The size of the board, from 0 to 64; with --random, an empty one up to 3000
     #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
     #[arg(value_parser = size)]
@@ -72,7 +72,7 @@ fn size(text: &str) -> Result<usize, String> {
     })
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+pub fn run(args: &ListArgs, quiet: bool, out: &Output) -> Outcome {
     match (args.random, args.n) {
         (Some(count), _) => print_random(args, count, out),
         (None, Some(n)) if n > MAX_LIST => bad_input(format!(
@@ -82,7 +82,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     }
 }
 
-fn print_random(args: &Args, count: usize, out: &Output) -> Outcome {
+fn print_random(args: &ListArgs, count: usize, out: &Output) -> Outcome {
     let (size, sampler) = match args.n {
         Some(n) if !args.constraints.is_given() => (n, Sampler::new(n)),
         n => {
@@ -95,7 +95,7 @@ fn print_random(args: &Args, count: usize, out: &Output) -> Outcome {
     random::print(&sampler, size, count, args.format, out)
 }
 
-fn print_in_order(args: &Args, quiet: bool, out: &Output) -> Outcome {
+fn print_in_order(args: &ListArgs, quiet: bool, out: &Output) -> Outcome {
     let board = args.constraints.board(args.n)?;
     let lister = Lister::for_board(board.clone()).engine(args.engine).kernel(args.kernel.kernel);
     let mut lister = lister.unique(args.unique);
@@ -133,7 +133,7 @@ fn hint_unless_dropped() -> Sender<()> {
 }
 
 /// How many boards will be printed, for the formats that start with that.
-fn total(args: &Args, board: &Board, lister: &Lister) -> Outcome<u128> {
+fn total(args: &ListArgs, board: &Board, lister: &Lister) -> Outcome<u128> {
     let limit = match (args.format, args.limit) {
         // One more than fits is enough to refuse.
         (Format::Svg, limit) => limit.unwrap_or(usize::MAX).min(MAX_SVG_BOARDS + 1),

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  queens merge q26\n  queens merge q26/shard-*.journal")]
-pub struct Args {
+pub struct MergeArgs {
     /// The checkpoints of one run, or folders that hold them at any depth; - reads standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Args {
     time: bool,
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+pub fn run(args: &MergeArgs, quiet: bool, out: &Output) -> Outcome {
     args.plot.as_deref().map(heat_map::check_path).transpose()?;
     let report = queens::inspect(checkpoints_to_read(&args.files))?;
     history::note_flaws(&report);

@@ -4,12 +4,13 @@ use super::constraints::Constraints;
 use super::memory::Memory;
 use crate::failure::{Outcome, bad_input};
 use crate::options::{EngineChoice, KernelChoice, Threads};
+use crate::sizes::MAX_COUNT;
 use queens::{Board, Counter};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub struct Question {
-    #[command(flatten)]
+pub struct QuestionOptions {
+    #[command(flatten, next_help_heading = "How to count")]
     threads: Threads,
     #[command(flatten)]
     memory: Memory,
@@ -20,17 +21,30 @@ pub struct Question {
 
     /// A count for each column of the first row's queen
     #[arg(long)]
+    #[arg(help_heading = "What to count")]
     pub by_first_row: bool,
 
     /// A count for each square: how many solutions have a queen there
     #[arg(long, conflicts_with = "by_first_row")]
+    #[arg(help_heading = "What to count")]
     pub by_square: bool,
 
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "The board")]
     pub constraints: Constraints,
 }
 
-impl Question {
+impl QuestionOptions {
+    /// The board to count, of size `n` or else of its file's size.
+    pub fn board(&self, n: Option<usize>) -> Outcome<Board> {
+        let board = self.constraints.board(n)?;
+        match board.size() {
+            n if n > MAX_COUNT && board.is_empty() => bad_input(format!(
+                "n = {n} is too large to count: use 0 to {MAX_COUNT}, or `queens approximate {n}`"
+            )),
+            _ => Ok(board),
+        }
+    }
+
     pub fn counter(&self, board: Board) -> Counter<'static> {
         let counter = Counter::for_board(board)
             .engine(self.engine.engine)
@@ -57,17 +71,19 @@ impl Question {
 
 /// The options that add passes to a count.
 #[derive(clap::Args)]
-pub struct Passes {
+pub struct PassOptions {
     /// Count up to rotation and reflection
     #[arg(long, conflicts_with_all = ["by_first_row", "by_square"])]
+    #[arg(help_heading = "What to count")]
     unique: bool,
 
     /// Count twice, by different partial sums
     #[arg(long)]
+    #[arg(help_heading = "How to count")]
     double_check: bool,
 }
 
-impl Passes {
+impl PassOptions {
     pub fn add_to(&self, counter: Counter<'static>) -> Counter<'static> {
         counter.unique(self.unique).double_check(self.double_check)
     }

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 #[command(
     after_help = "Examples:\n  queens status\n  queens status q26\n  queens status q26/shard-*.journal"
 )]
-pub struct Args {
+pub struct StatusArgs {
     /// The checkpoints of one run, or folders that hold them at any depth; they may still be being
     /// written [default: each checkpoint that a long count has kept unasked]
     #[arg(value_name = "FILE")]
@@ -27,7 +27,7 @@ pub struct Args {
     format: ReportFormat,
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
+pub fn run(args: &StatusArgs, out: &Output) -> Outcome {
     if args.files.is_empty() {
         return list_automatic_checkpoints(args.format, out);
     }

@@ -25,7 +25,7 @@ pub struct Input {
 }
 
 /// A line without its ending, or a part of a long one.
-pub struct Part<'a> {
+pub struct TextPart<'a> {
     pub text: &'a str,
     pub line: usize,
     pub ends_line: bool,
@@ -53,7 +53,7 @@ impl Input {
 
     /// The next line or, of a long one, the next part. A part ends with a closing bracket, so a
     /// list of boards on one line never has to be in memory as a whole.
-    pub fn next_part(&mut self) -> Outcome<Option<Part<'_>>> {
+    pub fn next_part(&mut self) -> Outcome<Option<TextPart<'_>>> {
         self.next_text(PART_BYTES)
     }
 
@@ -66,7 +66,7 @@ impl Input {
         matches!(self.ending, b'\n' | b'\r')
     }
 
-    fn next_text(&mut self, cut_after_bytes: usize) -> Outcome<Option<Part<'_>>> {
+    fn next_text(&mut self, cut_after_bytes: usize) -> Outcome<Option<TextPart<'_>>> {
         let starts_line = self.is_at_line_end();
         self.line += usize::from(starts_line);
         if self.ending == b'\r' {
@@ -99,7 +99,7 @@ impl Input {
         self.bytes.pop_if(|byte| matches!(byte, b'\n' | b'\r'));
         match str::from_utf8(&self.bytes) {
             Ok(text) if self.ending != 0 => {
-                Ok(Some(Part { text, line: self.line, ends_line: self.is_at_line_end() }))
+                Ok(Some(TextPart { text, line: self.line, ends_line: self.is_at_line_end() }))
             }
             _ => Err(self.fault(NOT_TEXT)),
         }

@@ -12,8 +12,8 @@ mod write;
 pub use counts::{Counts, read_counts};
 pub use input::Input;
 pub use place::read_squares;
-pub use read::{Drawing, Found, Role, Rules, is_separator, no_board, read_puzzle, read_solutions};
+pub use read::{
+    Drawing, Found, MAX_QUEENS, Role, Rules, Square, is_separator, no_board, read_puzzle,
+    read_solutions,
+};
 pub use write::{BoardWriter, Format, MAX_SVG_BOARDS};
-
-/// The most queens that `construct` writes and `check` reads on one board.
-pub const MAX_QUEENS: usize = 10_000_000;

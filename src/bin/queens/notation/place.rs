@@ -1,7 +1,6 @@
 //! The squares of `--place`: `b4` from the bottom left, or `5:2` as row and column from the top left.
 
-use super::read::{is_separator, single_square};
-use crate::checker::Square;
+use super::read::{Square, is_separator, single_square};
 use crate::human::excerpt;
 
 const ADVICE: &str = "write b4, or row:column as in 5:2";

@@ -7,7 +7,7 @@
 
 use super::symmetry::Subgroup;
 use crate::bits::set_bits;
-use crate::engine::parity::family::{Family, Role};
+use crate::engine::parity::family::{Family, LatticeRole};
 use crate::engine::parity::sum::{Sum, Weights};
 use crate::engine::parity::tables::Tables;
 use crate::engine::parity::tile::{Cell, Colour, Tile};
@@ -34,7 +34,7 @@ impl Weights for Orbits {
         };
         let weights = |&u: &u16| partners.iter().map(|&set| self.group.weight(u, set)).collect();
         let bins = |colour: Colour, tagged: bool| {
-            let entries = family.lattice(colour, Role::Entries);
+            let entries = family.lattice(colour, LatticeRole::Entries);
             let depth = if tagged { entries.queens() } else { 1 };
             Bins { colour, sums: vec![vec![0; entries.ranks(tile).len()]; depth] }
         };
@@ -121,7 +121,7 @@ impl Sum for OrbitSum<'_> {
             subtotals[0] += self.bins[0].sums[0].iter().sum::<u128>();
         }
         for (bins, parts) in self.bins.iter().zip(&self.orbits.parts) {
-            let entries = self.family.lattice(bins.colour, Role::Entries);
+            let entries = self.family.lattice(bins.colour, LatticeRole::Entries);
             for (row, rank) in entries.ranks(self.tile).enumerate() {
                 for (member, sums) in set_bits(entries.columns(rank)).zip(&bins.sums) {
                     let column = 2 * member + entries.column_parity;

@@ -13,7 +13,7 @@ use crate::engine::split::lines::Lines;
 /// A transposition if any, and then perhaps reversals of the rows (a *flip*) and of the columns (a
 /// *mirror*).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Symmetry {
+pub(super) struct BoardSymmetry {
     pub transpose: bool,
     pub flip: bool,
     pub mirror: bool,
@@ -26,12 +26,12 @@ pub(super) struct Axis {
     pub parity: usize,
 }
 
-impl Symmetry {
-    pub(super) const MIRROR: Self = Symmetry { transpose: false, flip: false, mirror: true };
+impl BoardSymmetry {
+    pub(super) const MIRROR: Self = BoardSymmetry { transpose: false, flip: false, mirror: true };
 
     /// Those that leave the board as it is. The identity is the first.
     pub(super) fn all_of(squares: &Squares) -> Vec<Self> {
-        let all = (0..8).map(|i| Symmetry {
+        let all = (0..8).map(|i| BoardSymmetry {
             transpose: i & 4 != 0,
             flip: i & 2 != 0,
             mirror: i & 1 != 0,
@@ -86,7 +86,7 @@ impl Symmetry {
 #[derive(Clone, Debug)]
 pub(super) struct Subgroup {
     n: usize,
-    pub members: Vec<Symmetry>,
+    pub members: Vec<BoardSymmetry>,
     /// Where `u` lies.
     rows: Axis,
     pub partner: Axis,
@@ -98,11 +98,16 @@ pub(super) struct Subgroup {
 impl Subgroup {
     /// Chooses the partner that lets more of `symmetries` be used. On a tie that is `v`, unless the
     /// board is odd.
-    pub(super) fn new(n: usize, symmetries: &[Symmetry], entry_parity: usize, order: u16) -> Self {
+    pub(super) fn new(
+        n: usize,
+        symmetries: &[BoardSymmetry],
+        entry_parity: usize,
+        order: u16,
+    ) -> Self {
         let rows = Axis { columns: false, parity: entry_parity };
         let with = |partner: Axis| {
             let pair = [rows, partner];
-            let keeps = |symmetry: &Symmetry| {
+            let keeps = |symmetry: &BoardSymmetry| {
                 pair.iter().all(|&axis| pair.contains(&symmetry.axis(n, axis)))
             };
             Subgroup {
@@ -145,10 +150,10 @@ impl Subgroup {
     pub(super) fn rank_of_partner(&self, set: u16) -> Option<(u16, bool)> {
         // If a symmetry brings the partner to `u`'s place, `u` must be at least as high as that.
         let lowest_u = self.images(self.partner, set, self.rows).max().unwrap_or(0);
-        if self.n.is_multiple_of(2) || !self.members.contains(&Symmetry::MIRROR) {
+        if self.n.is_multiple_of(2) || !self.members.contains(&BoardSymmetry::MIRROR) {
             return Some((lowest_u, false));
         }
-        let image = Symmetry::MIRROR.set(self.n, self.partner, set);
+        let image = BoardSymmetry::MIRROR.set(self.n, self.partner, set);
         (self.key(image) <= self.key(set)).then_some((lowest_u, image == set))
     }
 

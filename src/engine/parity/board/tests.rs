@@ -1,6 +1,6 @@
 //! The parity engine on other boards: against the other engines, and its frozen units.
 
-use super::symmetry::Symmetry;
+use super::symmetry::BoardSymmetry;
 use super::*;
 use crate::engine::backtrack::Backtrack;
 use crate::engine::parity::squares::Squares;
@@ -38,7 +38,7 @@ fn empty_and_seeded_boards_agree_with_the_reference() {
 #[test]
 fn boards_with_each_group_of_symmetries_agree_with_the_reference() {
     for n in [9, 10] {
-        let (all, mut groups) = (Symmetry::all_of(&Squares::empty(9)), Vec::new());
+        let (all, mut groups) = (BoardSymmetry::all_of(&Squares::empty(9)), Vec::new());
         for (seed, generators) in (0..64).map(|i| (i as u64, [all[i / 8], all[i % 8]])) {
             let draw = |i: u64| (scramble(seed * 8 + i) % n as u64) as usize;
             let mut blocked = vec![(draw(0), draw(1)), (draw(2), draw(3))];
@@ -50,7 +50,7 @@ fn boards_with_each_group_of_symmetries_agree_with_the_reference() {
             for (row, column) in blocked {
                 board.block(row, column).unwrap();
             }
-            let group = Symmetry::all_of(&Squares::of(&board));
+            let group = BoardSymmetry::all_of(&Squares::of(&board));
             if !groups.contains(&group) {
                 assert_agrees_with_the_reference(&board);
                 groups.push(group);

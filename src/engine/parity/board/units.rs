@@ -8,7 +8,7 @@
 //! nothing but the board, the breakdown and the ranking.
 
 use super::orbits::Orbits;
-use super::symmetry::{Axis, Subgroup, Symmetry};
+use super::symmetry::{Axis, BoardSymmetry, Subgroup};
 use crate::board::Board;
 use crate::engine::Breakdown;
 use crate::engine::parity::family::{Ends, Family, Tag};
@@ -25,9 +25,9 @@ pub(super) struct BoardUnits {
     /// The board as it is counted.
     squares: Squares,
     /// What takes that back to the board that was given.
-    turn_back: Symmetry,
+    turn_back: BoardSymmetry,
     /// Those of the board as it is counted.
-    symmetries: Vec<Symmetry>,
+    symmetries: Vec<BoardSymmetry>,
     /// Each number of light queens that a solution can have.
     classes: Vec<usize>,
     /// A set's key is the set XOR this.
@@ -58,7 +58,7 @@ impl BoardUnits {
             breakdown,
             squares,
             turn_back,
-            symmetries: Symmetry::all_of(&squares),
+            symmetries: BoardSymmetry::all_of(&squares),
             classes,
             order: if descending { u16::MAX } else { 0 },
             families: Vec::new(),
@@ -94,8 +94,9 @@ impl BoardUnits {
     /// even and odd rows.
     fn add_rows(&mut self, rows: usize) {
         self.symmetries.retain(|symmetry| !symmetry.transpose);
-        let keeps_parity = |symmetry: &Symmetry| !symmetry.flip || self.n % 2 == 1;
-        let used: Vec<Symmetry> = self.symmetries.iter().copied().filter(keeps_parity).collect();
+        let keeps_parity = |symmetry: &BoardSymmetry| !symmetry.flip || self.n % 2 == 1;
+        let used: Vec<BoardSymmetry> =
+            self.symmetries.iter().copied().filter(keeps_parity).collect();
         self.denominator = used.len() as u32;
         for row in 0..rows {
             let image = self.n - 1 - row;
@@ -255,7 +256,7 @@ fn lines_with_each_colour(squares: &Squares, axis: Axis) -> [u16; 2] {
 
 /// The symmetry that takes the board as it is best counted to the given one. With `mirror`, it is
 /// the mirror image that is counted.
-fn orientation(squares: &Squares, breakdown: Breakdown, mirror: bool) -> Symmetry {
+fn orientation(squares: &Squares, breakdown: Breakdown, mirror: bool) -> BoardSymmetry {
     // How many lines could hold a queen of either colour. Each of those doubles the sets.
     let undecided = |columns: bool| -> u32 {
         let colours =
@@ -265,17 +266,17 @@ fn orientation(squares: &Squares, breakdown: Breakdown, mirror: bool) -> Symmetr
     // The pair kernel needs many sets of columns to fill its vectors, and can do with few of rows.
     // But a count by first row has to keep that row.
     let transpose = breakdown != Breakdown::FirstRow && undecided(true) < undecided(false);
-    let turn = Symmetry { transpose, flip: transpose && mirror, mirror: !transpose && mirror };
+    let turn = BoardSymmetry { transpose, flip: transpose && mirror, mirror: !transpose && mirror };
     // On an even board, the reflection in the main diagonal swaps `u` and `p`, but that in the
     // other diagonal is of no use. A mirror turns a board that has only the second into one with
     // the first.
-    let symmetries = Symmetry::all_of(&turn.pull_back(squares));
-    let other_diagonal = Symmetry { transpose: true, flip: true, mirror: true };
+    let symmetries = BoardSymmetry::all_of(&turn.pull_back(squares));
+    let other_diagonal = BoardSymmetry { transpose: true, flip: true, mirror: true };
     if breakdown == Breakdown::Total
         && squares.n.is_multiple_of(2)
         && symmetries[1..] == [other_diagonal]
     {
-        return Symmetry { mirror: !turn.mirror, ..turn };
+        return BoardSymmetry { mirror: !turn.mirror, ..turn };
     }
     turn
 }

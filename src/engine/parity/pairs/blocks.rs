@@ -19,7 +19,7 @@ use crate::simd::{Simd, Upcoming};
 
 /// Up to `Simd::BITS` stacks. Each set of entries has a vector for each level.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a, S: Simd, const HEIGHT: usize> {
+pub(super) struct EntryBlock<'a, S: Simd, const HEIGHT: usize> {
     /// For each resource, the entries that leave it free.
     pub free: &'a [[S::Vector; HEIGHT]],
     /// The entries that exist.
@@ -70,11 +70,11 @@ impl<S: Simd> Blocks<S> {
 
     /// `HEIGHT` must be the one that the block was made with.
     #[inline(always)]
-    pub(super) fn get<const HEIGHT: usize>(&self, at: BlockAt) -> Block<'_, S, HEIGHT> {
+    pub(super) fn get<const HEIGHT: usize>(&self, at: BlockAt) -> EntryBlock<'_, S, HEIGHT> {
         let (groups, masks) =
             self.vectors[at.0 as usize..][..self.size(HEIGHT)].split_at(GROUP_VECTORS);
         let masks = masks.as_chunks().0;
-        Block { groups: bytemuck::cast_slice(groups), present: &masks[0], free: &masks[1..] }
+        EntryBlock { groups: bytemuck::cast_slice(groups), present: &masks[0], free: &masks[1..] }
     }
 
     /// The memory of the block after this one, to be prefetched: a large tree does not fit in the

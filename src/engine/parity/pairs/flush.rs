@@ -13,7 +13,7 @@
 //! ```
 
 use super::counters::PLANES;
-use super::table::Table;
+use super::table::PairTable;
 use crate::simd::{Simd, unroll};
 
 /// Stacks are taken 128 at a time, which is one 16-byte piece of a vector.
@@ -40,7 +40,7 @@ impl<S: Simd> Flush<S> {
         band: usize,
         stripes: usize,
         entry_groups: &[u16],
-        table: &mut Table<S>,
+        table: &mut PairTable<S>,
     ) {
         let simd = self.simd;
         let rows_by_eight = entry_groups[..S::BITS].as_chunks().0;

@@ -12,9 +12,9 @@
 //!
 //! Stacks have height 1 here, so each lane of a vector is one entry.
 
-use super::lookup::Reader;
+use super::lookup::QueryReader;
 use super::query::group_of;
-use super::table::Table;
+use super::table::PairTable;
 use crate::bits::set_bits;
 use crate::simd::{Simd, Upcoming};
 
@@ -69,10 +69,10 @@ impl<S: Simd> Hits<S> {
     #[inline(always)]
     pub(super) fn tally<const PAIRS: usize>(
         &mut self,
-        lookup: Reader<S, PAIRS, 1>,
+        lookup: QueryReader<S, PAIRS, 1>,
         queries: &[u64],
         entry_groups: &[u16],
-        table: &mut Table<S>,
+        table: &mut PairTable<S>,
         mut next_block: Upcoming,
     ) {
         for batch in queries.chunks(BATCH) {
@@ -89,7 +89,7 @@ impl<S: Simd> Hits<S> {
 
     /// Fills `entries` and `occupied`.
     #[inline(always)]
-    fn find<const PAIRS: usize>(&mut self, lookup: Reader<S, PAIRS, 1>, batch: &[u64]) {
+    fn find<const PAIRS: usize>(&mut self, lookup: QueryReader<S, PAIRS, 1>, batch: &[u64]) {
         let simd = self.simd;
         self.occupied.fill(0);
         for ((query, entries), occupied) in
@@ -101,7 +101,7 @@ impl<S: Simd> Hits<S> {
     }
 
     /// Adds the hits that [`Self::find`] has found.
-    fn add(&mut self, batch: &[u64], entry_groups: &[u16], table: &mut Table<S>) {
+    fn add(&mut self, batch: &[u64], entry_groups: &[u16], table: &mut PairTable<S>) {
         let mut words = self.simd.run(
             #[inline(always)]
             || self.list_words(batch, table),
@@ -122,7 +122,7 @@ impl<S: Simd> Hits<S> {
 
     /// Fills `words` and `places`, and returns how many words hold a hit.
     #[inline(always)]
-    fn list_words(&mut self, batch: &[u64], table: &Table<S>) -> usize {
+    fn list_words(&mut self, batch: &[u64], table: &PairTable<S>) -> usize {
         let (simd, words, places) = (self.simd, &mut *self.words, &mut *self.places);
         let mut len = 0;
         let sixty_fours = &self.occupied.as_chunks().0[..batch.len().div_ceil(64)];
@@ -148,7 +148,7 @@ impl<S: Simd> Hits<S> {
         len: usize,
         at: usize,
         entry_groups: &[u16],
-        table: &Table<S>,
+        table: &PairTable<S>,
     ) -> usize {
         let (words, places) = (&mut *self.words, &mut *self.places);
         let mut kept = 0;
@@ -156,7 +156,7 @@ impl<S: Simd> Hits<S> {
         for (i, cell) in self.cells[at..at + len].iter_mut().enumerate() {
             let (word, place) = (words[i], places[i]);
             let lane = (place as usize + word.trailing_zeros() as usize) % S::BITS;
-            *cell = (place >> 32) as u32 + Table::<S>::row_offset(entry_groups[lane]);
+            *cell = (place >> 32) as u32 + PairTable::<S>::row_offset(entry_groups[lane]);
             table.prefetch(*cell);
             // Always written, and kept only if it has another hit: that needs no branch.
             let others = word & word.wrapping_sub(1);

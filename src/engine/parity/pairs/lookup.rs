@@ -12,11 +12,11 @@
 //!                        `--- AND --+-- AND ---'            the entries that the query spares
 //! ```
 
-use super::blocks::Block;
+use super::blocks::EntryBlock;
 use super::query::{Choice, FIRST_PAIR_VALUES, MAX_PAIRS, Menu, fields_of, pair_of};
 use super::tally::MAX_HEIGHT;
 use crate::bits::set_bits;
-use crate::simd::Simd;
+use crate::simd::{Bitwise, Simd};
 
 /// The choices in a pair's low field, and so the length of a row of its table.
 const ROW: usize = 16;
@@ -32,7 +32,7 @@ const fn table_start(pair: usize) -> usize {
 const TABLES_LEN: usize = table_start(MAX_PAIRS);
 
 /// Some entries of a block: a vector for each level of its stacks.
-type EntrySet<S, const HEIGHT: usize> = [<S as Simd>::Vector; HEIGHT];
+type EntrySet<S, const HEIGHT: usize> = [<S as Bitwise>::Vector; HEIGHT];
 
 /// For each pair of fields and each two choices in them, the entries that both choices spare.
 pub(super) struct Lookup<S: Simd> {
@@ -55,7 +55,7 @@ impl<S: Simd> Lookup<S> {
     pub(super) fn prepare<const HEIGHT: usize>(
         &mut self,
         menu: &Menu,
-        block: &Block<S, HEIGHT>,
+        block: &EntryBlock<S, HEIGHT>,
         cuts: u64,
     ) {
         let simd = self.simd;
@@ -81,9 +81,9 @@ impl<S: Simd> Lookup<S> {
     #[inline(always)]
     pub(super) fn reader<const PAIRS: usize, const HEIGHT: usize>(
         &self,
-    ) -> Reader<'_, S, PAIRS, HEIGHT> {
+    ) -> QueryReader<'_, S, PAIRS, HEIGHT> {
         let tables = self.tables.as_chunks().0.first_chunk().expect("sized for the highest stacks");
-        Reader { simd: self.simd, tables }
+        QueryReader { simd: self.simd, tables }
     }
 }
 
@@ -91,7 +91,7 @@ impl<S: Simd> Lookup<S> {
 #[inline(always)]
 fn spared<S: Simd, const HEIGHT: usize>(
     simd: S,
-    block: &Block<S, HEIGHT>,
+    block: &EntryBlock<S, HEIGHT>,
     choice: Option<&Choice>,
 ) -> EntrySet<S, HEIGHT> {
     match choice {
@@ -118,12 +118,12 @@ fn both<S: Simd, const HEIGHT: usize>(
 /// Looks up queries that have `PAIRS` pairs of fields. That is a constant, so that the loop over
 /// the pairs is unrolled.
 #[derive(Clone, Copy)]
-pub(super) struct Reader<'a, S: Simd, const PAIRS: usize, const HEIGHT: usize> {
+pub(super) struct QueryReader<'a, S: Simd, const PAIRS: usize, const HEIGHT: usize> {
     simd: S,
     tables: &'a [EntrySet<S, HEIGHT>; TABLES_LEN],
 }
 
-impl<S: Simd, const PAIRS: usize, const HEIGHT: usize> Reader<'_, S, PAIRS, HEIGHT> {
+impl<S: Simd, const PAIRS: usize, const HEIGHT: usize> QueryReader<'_, S, PAIRS, HEIGHT> {
     #[inline(always)]
     pub(super) fn entries_spared(self, query: &u64) -> EntrySet<S, HEIGHT> {
         let mut entries = self.tables[pair_of(query, 0)];

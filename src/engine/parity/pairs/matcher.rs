@@ -10,16 +10,16 @@ use super::hits::Hits;
 use super::lookup::Lookup;
 use super::planes::Planes;
 use super::query::Menu;
-use super::table::Table;
+use super::table::PairTable;
 use super::tally::Tally;
-use super::tree::{Step, Tree};
+use super::tree::{Tree, TreeStep};
 use super::word_list::WordList;
 use crate::simd::Simd;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A block, with the number and the set of the cuts above it.
 #[derive(Clone, Copy)]
-struct Visit<'a, S: Simd> {
+struct BlockVisit<'a, S: Simd> {
     tree: &'a Tree<S>,
     menu: &'a Menu,
     at: BlockAt,
@@ -65,7 +65,7 @@ impl<S: Simd> Matcher<S> {
         &mut self,
         tree: &Tree<S>,
         menu: &Menu,
-        table: &mut Table<S>,
+        table: &mut PairTable<S>,
         abandon: &AtomicBool,
     ) {
         let mut next = 0;
@@ -74,7 +74,7 @@ impl<S: Simd> Matcher<S> {
         {
             next += 1;
             match step {
-                Step::Cut { depth, resource, end } => {
+                TreeStep::Cut { depth, resource, end } => {
                     let (above, below) = self.survivors.split_at_mut(usize::from(depth) + 1);
                     let probe = menu.probe(resource);
                     self.simd.run(
@@ -86,8 +86,8 @@ impl<S: Simd> Matcher<S> {
                         next = end as usize;
                     }
                 }
-                Step::Block { depth, at, cuts } => {
-                    let visit = Visit { tree, menu, at, depth, cuts };
+                TreeStep::EntryBlock { depth, at, cuts } => {
+                    let visit = BlockVisit { tree, menu, at, depth, cuts };
                     match tree.tally() {
                         Tally::Hits | Tally::Singles => self.visit::<1>(visit, table),
                         Tally::Twos => self.visit::<2>(visit, table),
@@ -101,7 +101,7 @@ impl<S: Simd> Matcher<S> {
 
     /// Prepares the lookup for one block, and picks the code that was compiled for this length of
     /// query.
-    fn visit<const HEIGHT: usize>(&mut self, visit: Visit<S>, table: &mut Table<S>) {
+    fn visit<const HEIGHT: usize>(&mut self, visit: BlockVisit<S>, table: &mut PairTable<S>) {
         let block = visit.tree.blocks().get::<HEIGHT>(visit.at);
         self.simd.run(
             #[inline(always)]
@@ -120,9 +120,9 @@ impl<S: Simd> Matcher<S> {
 
     fn tally<const PAIRS: usize, const HEIGHT: usize>(
         &mut self,
-        visit: Visit<S>,
+        visit: BlockVisit<S>,
         groups: &[u16],
-        table: &mut Table<S>,
+        table: &mut PairTable<S>,
     ) {
         let lookup = &self.lookup;
         let queries = self.survivors[usize::from(visit.depth)].as_slice();

@@ -53,7 +53,7 @@ mod word_list;
 pub(crate) use entries::Entries;
 pub(crate) use matcher::Matcher;
 pub(crate) use query::{MAX_QUERY_GROUPS, MAX_SLOTS, Menu, group_bits};
-pub(crate) use table::{MAX_ENTRY_GROUPS, Table};
+pub(crate) use table::{MAX_ENTRY_GROUPS, PairTable};
 pub(crate) use tally::Tally;
 pub(crate) use tree::Tree;
 pub(crate) use word_list::WordList;

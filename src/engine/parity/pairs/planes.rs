@@ -10,9 +10,9 @@
 
 use super::counters::{Counters, PLANES};
 use super::flush::Flush;
-use super::lookup::Reader;
+use super::lookup::QueryReader;
 use super::query::group_of;
-use super::table::Table;
+use super::table::PairTable;
 use crate::simd::{CACHE_LINE, Simd, Upcoming, unroll};
 
 pub(super) struct Planes<S: Simd> {
@@ -32,10 +32,10 @@ impl<S: Simd> Planes<S> {
     #[inline(always)]
     pub(super) fn tally<const PAIRS: usize, const HEIGHT: usize>(
         &mut self,
-        lookup: Reader<S, PAIRS, HEIGHT>,
+        lookup: QueryReader<S, PAIRS, HEIGHT>,
         mut queries: &[u64],
         entry_groups: &[u16],
-        table: &mut Table<S>,
+        table: &mut PairTable<S>,
         mut next_block: Upcoming,
     ) {
         let simd = self.simd;
@@ -87,7 +87,7 @@ fn add_excess<S: Simd>(
     amount: u8,
     entry_groups: &[u16],
     group: u8,
-    table: &mut Table<S>,
+    table: &mut PairTable<S>,
 ) {
     simd.run(
         #[inline(always)]
@@ -102,7 +102,7 @@ fn add_excess<S: Simd>(
 #[inline(always)]
 fn sum_group<S: Simd, const PAIRS: usize, const HEIGHT: usize>(
     simd: S,
-    lookup: Reader<S, PAIRS, HEIGHT>,
+    lookup: QueryReader<S, PAIRS, HEIGHT>,
     queries: &mut &[u64],
     group: u8,
     mut excess: impl FnMut(S::Vector, u8),
@@ -159,7 +159,7 @@ fn take<'a>(queries: &mut &'a [u64], count: usize, group: u8) -> Option<&'a [u64
 #[inline(always)]
 fn four_terms<S: Simd, const PAIRS: usize, const HEIGHT: usize>(
     simd: S,
-    lookup: Reader<S, PAIRS, HEIGHT>,
+    lookup: QueryReader<S, PAIRS, HEIGHT>,
     queries: &[u64],
 ) -> [S::Vector; 4] {
     let mut terms = [simd.zero(); 4];

@@ -37,7 +37,7 @@ impl Random {
 }
 
 /// The pair kernel's table for a random case, and the naive one.
-fn tables<S: Simd>(simd: S, case: Case, tally: Tally, seed: u64) -> (Table<S>, Vec<Vec<u64>>) {
+fn tables<S: Simd>(simd: S, case: Case, tally: Tally, seed: u64) -> (PairTable<S>, Vec<Vec<u64>>) {
     let mut random = Random(seed << 32);
     let mut menu = Menu::new(case.slots);
     for slot in 0..case.slots {
@@ -70,7 +70,7 @@ fn tables<S: Simd>(simd: S, case: Case, tally: Tally, seed: u64) -> (Table<S>, V
     }
 
     let (mut tree, mut table, never) =
-        (Tree::new(simd, 64), Table::new(simd), AtomicBool::new(false));
+        (Tree::new(simd, 64), PairTable::new(simd), AtomicBool::new(false));
     let mut grouped = Entries::new(simd);
     for (entry, row) in entries.into_iter().zip(rows) {
         grouped.add(row, |sets| sets.push_if(entry, true));
@@ -170,7 +170,7 @@ fn a_cell_and_a_product_outgrow_32_and_64_bits() {
     impl WithSimd for Huge {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
-            let mut table = Table::new(simd);
+            let mut table = PairTable::new(simd);
             table.reset(1, 1, 1);
             table.set_wide(0, 0, u32::MAX.into());
             for _ in 0..3 {
@@ -214,13 +214,14 @@ fn layers_add_up_whether_their_cells_are_narrow_or_wide() {
     impl WithSimd for Layers {
         type Output = ();
         fn with<S: Simd>(self, simd: S) {
-            let (mut parts, mut sums, mut random) = (Table::new(simd), Table::new(simd), Random(1));
+            let (mut parts, mut sums, mut random) =
+                (PairTable::new(simd), PairTable::new(simd), Random(1));
             let mut expected = vec![[[0; 300]; 5]; 2];
             parts.reset(6, 5, 300);
             for _ in 0..4000 {
                 let [layer, row, column, amount] = [6, 5, 300, 129].map(|end| random.below(end));
                 parts.set_first_column(column / 256 * 256);
-                let cell = parts.locate(Table::<S>::entry_group(layer, 5, row), column as u8);
+                let cell = parts.locate(PairTable::<S>::entry_group(layer, 5, row), column as u8);
                 parts.add_to_cells(&[cell], amount as u8);
                 expected[layer / 3][row][column] += amount as u64;
             }

@@ -39,17 +39,17 @@ const LEAST_ODDS: f32 = 0.12;
 
 /// `depth` is the number of cuts above a step.
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum TreeStep {
     /// The steps before `end` lie under this cut.
     Cut { depth: u8, resource: u8, end: u32 },
     /// `cuts` is the set of resources that were cut above the block.
-    Block { depth: u8, at: BlockAt, cuts: u64 },
+    EntryBlock { depth: u8, at: BlockAt, cuts: u64 },
 }
 
 pub(crate) struct Tree<S: Simd> {
     simd: S,
     tally: Tally,
-    steps: Vec<Step>,
+    steps: Vec<TreeStep>,
     blocks: Blocks<S>,
 }
 
@@ -98,10 +98,10 @@ impl<S: Simd> Tree<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.blocks.bytes() + self.steps.capacity() * size_of::<Step>()
+        self.blocks.bytes() + self.steps.capacity() * size_of::<TreeStep>()
     }
 
-    pub(super) fn steps(&self) -> &[Step] {
+    pub(super) fn steps(&self) -> &[TreeStep] {
         &self.steps
     }
 
@@ -163,10 +163,10 @@ impl<S: Simd, const HEIGHT: usize> Builder<'_, S, HEIGHT> {
     /// As [`Self::grow`], under a new cut whose resource all of `takers` take.
     fn grow_cut(&mut self, resource: u8, takers: Pile, sample: &mut [u64], path: &Path) -> usize {
         let (at, depth) = (self.tree.steps.len(), path.cuts.count_ones() as u8);
-        self.tree.steps.push(Step::Cut { depth, resource, end: 0 });
+        self.tree.steps.push(TreeStep::Cut { depth, resource, end: 0 });
         let below = Path { cuts: path.cuts | 1 << resource, ..*path };
         let placed = self.grow(takers, keep_those_without(sample, resource), below);
-        self.tree.steps[at] = Step::Cut { depth, resource, end: self.tree.steps.len() as u32 };
+        self.tree.steps[at] = TreeStep::Cut { depth, resource, end: self.tree.steps.len() as u32 };
         placed
     }
 
@@ -177,7 +177,7 @@ impl<S: Simd, const HEIGHT: usize> Builder<'_, S, HEIGHT> {
         let (depth, cuts) = (path.cuts.count_ones() as u8, path.cuts);
         self.stacker.make_blocks(pile, fewest, |stacks, groups| {
             let at = self.tree.blocks.push(stacks, groups);
-            self.tree.steps.push(Step::Block { depth, at, cuts });
+            self.tree.steps.push(TreeStep::EntryBlock { depth, at, cuts });
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Single tiles: their tables against plain backtracking, and the spot check against damage.
 
 use super::super::check::{check_cell, plain_counts};
-use super::super::limits::Limits;
+use super::super::limits::TileLimits;
 use super::super::units::{empty_board_units, family};
 use super::*;
 use crate::engine::split::class::{Class, Ranking};
@@ -11,7 +11,7 @@ use crate::simd::tests::on_every_kernel;
 use crate::work::THREAD_MEMORY;
 
 fn roomy_tables<'a, S: Simd>(simd: S, n: usize) -> Tables<'a, S> {
-    Tables::new(simd, n, Limits::new(n, THREAD_MEMORY))
+    Tables::new(simd, n, TileLimits::new(n, THREAD_MEMORY))
 }
 
 /// A few cells of one family, from ranks that `seed` picks.

@@ -5,7 +5,7 @@
 //! has more of those than an inner one, because it crosses short diagonals, which fill last.
 
 use super::group::SLOTS;
-use super::lattice::{Lattice, distance_from_middle};
+use super::lattice::{SweptLattice, distance_from_middle};
 use crate::bits::{binomial, set_bits};
 
 /// Operations to test one placement against one square, from a profile at n = 28 and 30.
@@ -17,10 +17,10 @@ const TRANSPOSE: f64 = 7.0;
 /// Operations to count one placement for one group and one ending of two columns, from the same
 /// profile.
 const COUNT_TWO: f64 = 0.23;
-/// The same for three columns, by timing samples of n = 30 and 31 both ways on a Zen 5. It errs
+/// As `COUNT_TWO` for three columns, by timing samples of n = 30 and 31 both ways on a Zen 5. It errs
 /// low, so that three queens win a close race and spare the memory bus.
 const COUNT_THREE: f64 = 0.39;
-/// The same at n = 27 to 29, where lists are shorter, and counting three means giving up pools.
+/// `COUNT_THREE` at n = 27 to 29, where lists are shorter, and counting three means giving up pools.
 const COUNT_THREE_UP_TO_29: f64 = 0.58;
 /// What a group that has a vector to itself costs beyond its share, in groups, from the same times.
 const LONE_GROUP: f64 = 0.3;
@@ -62,7 +62,12 @@ pub(super) struct Costs {
 
 impl Costs {
     /// For adding `queens` to a seed, of which the last two or three are `counted`.
-    pub(super) fn new(lattice: Lattice, outlook: Outlook, queens: usize, counted: usize) -> Self {
+    pub(super) fn new(
+        lattice: SweptLattice,
+        outlook: Outlook,
+        queens: usize,
+        counted: usize,
+    ) -> Self {
         let Outlook { seeded, target_share, .. } = outlook;
         let taken_share = |queens: usize| queens as f64 / (lattice.rows + lattice.columns) as f64;
         let mut sizes = vec![1.0];

@@ -23,7 +23,7 @@ pub(super) const SEAT_SHIFT: usize = 61;
 /// A step down adds one to the numbers of both diagonals. A step right adds one to the rising
 /// diagonal's, and takes one from the falling diagonal's.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lattice {
+pub(crate) struct SweptLattice {
     /// The numbers of the falling and the rising diagonal of the top left square.
     pub corner: [usize; 2],
     /// How many diagonals the colour has in each direction.
@@ -32,7 +32,7 @@ pub(crate) struct Lattice {
     pub columns: usize,
 }
 
-impl Lattice {
+impl SweptLattice {
     /// Whether its placements have bits to spare for a seat.
     pub(super) fn has_bits_for_seats(self) -> bool {
         32 + self.diagonals <= SEAT_SHIFT

@@ -1,5 +1,5 @@
 //! The sweep's inner loops: adding one lattice's queens to a list of placements, for many sets of
-//! rows and of columns at once. `docs/sweep.md` has a worked example and a glossary.
+//! rows and of columns at once. `docs/internals/sweep.md` has a worked example and a glossary.
 //!
 //! ```text
 //! counts[columns][rows] = the ways to give a placement of the seed a queen in each of those lines
@@ -43,7 +43,7 @@ mod traffic;
 mod wide;
 
 pub(crate) use cost::Outlook;
-pub(crate) use lattice::{Lattice, SEATS};
-pub(crate) use route::{Route, SweptRows};
-pub(crate) use sweeper::{Load, Sweeper, Unfinished};
+pub(crate) use lattice::{SEATS, SweptLattice};
+pub(crate) use route::{SweepRoute, SweptRows};
+pub(crate) use sweeper::{SweepSize, Sweeper, Unfinished};
 pub(crate) use toolkit::Toolkit;

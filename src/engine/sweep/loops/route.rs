@@ -4,7 +4,7 @@
 use super::cost::{Costs, Outlook};
 use super::cover::Cover;
 use super::group::SLOTS;
-use super::lattice::Lattice;
+use super::lattice::SweptLattice;
 use super::schedule::Schedule;
 use super::stems::Stems;
 use crate::bits::set_bits;
@@ -12,7 +12,7 @@ use fastrand::Rng;
 
 /// The sets of rows that a sweep fills.
 pub(crate) struct SweptRows {
-    pub(super) lattice: Lattice,
+    pub(super) lattice: SweptLattice,
     /// How many rows each set has.
     pub(super) queens: usize,
     pub(super) row_sets: Vec<u16>,
@@ -22,7 +22,7 @@ pub(crate) struct SweptRows {
 impl SweptRows {
     /// For adding a queen to each row of each of `row_sets`, which are of one size. It counts two
     /// queens or three, whichever has the cheaper tree.
-    pub(crate) fn new(lattice: Lattice, row_sets: Vec<u16>, outlook: Outlook) -> Self {
+    pub(crate) fn new(lattice: SweptLattice, row_sets: Vec<u16>, outlook: Outlook) -> Self {
         let queens = row_sets[0].count_ones() as usize;
         let models: Vec<Costs> = (2..=outlook.most_counted.min(queens))
             .map(|counted| Costs::new(lattice, outlook, queens, counted))
@@ -60,7 +60,7 @@ impl SweptRows {
 }
 
 /// The rows and the columns that a sweep fills.
-pub(crate) struct Route<'a> {
+pub(crate) struct SweepRoute<'a> {
     pub(super) rows: &'a SweptRows,
     targets: usize,
     pub(super) steps: Steps,
@@ -73,7 +73,7 @@ pub(super) enum Steps {
     Direct(Vec<(u64, usize)>),
 }
 
-impl<'a> Route<'a> {
+impl<'a> SweepRoute<'a> {
     /// A queen that takes line `i` may stand in any column of `lines[i]`. `targets` are the wanted
     /// sets of lines.
     pub(crate) fn new(rows: &'a SweptRows, lines: &[u16], targets: &[u16]) -> Self {
@@ -90,7 +90,7 @@ impl<'a> Route<'a> {
         } else {
             Steps::Direct(direct_placements(rows, lines, targets))
         };
-        Route { rows, targets: targets.len(), steps }
+        SweepRoute { rows, targets: targets.len(), steps }
     }
 
     /// Whether seeds can be pooled. Only the finishers for two queens keep a pool's counts apart.

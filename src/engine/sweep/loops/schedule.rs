@@ -23,7 +23,7 @@ use std::ops::Range;
 
 /// The last columns, with which a visited set becomes a target.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ending {
+pub(super) struct LastColumns {
     /// Their places among the visit's `next` columns. If there are only two, `middle` is `left`.
     pub left: u8,
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "only for the wide tools"))]
@@ -38,7 +38,7 @@ pub(super) struct Ending {
 
 /// A set of columns that some target contains.
 #[derive(Clone, Debug)]
-pub(super) struct Visit {
+pub(super) struct VisitedSet {
     /// How many queens its placements have gained.
     pub depth: usize,
     /// The columns through which placements reach it.
@@ -50,8 +50,8 @@ pub(super) struct Visit {
 }
 
 pub(super) struct Schedule {
-    pub visits: Vec<Visit>,
-    pub endings: Vec<Ending>,
+    pub visits: Vec<VisitedSet>,
+    pub endings: Vec<LastColumns>,
     /// The rank of each column's line.
     pub ranks: [usize; MAX_LINES],
 }
@@ -110,7 +110,7 @@ impl Schedule {
             }
             let taken = set_bits(set as u16).map(columns_of_rank).sum();
             let endings = first_ending..schedule.endings.len();
-            schedule.visits.push(Visit { depth, taken, next, endings });
+            schedule.visits.push(VisitedSet { depth, taken, next, endings });
         }
         schedule.endings.shrink_to_fit();
         schedule
@@ -132,7 +132,7 @@ impl Schedule {
                     if let Some(sums) = sums_with([a, b, c]) {
                         let [left, middle, right] = [left, middle, right].map(|place| place as u8);
                         let gaps = (c - b + MAX_LINES * (b - a)) as u8;
-                        self.endings.push(Ending { left, middle, right, gaps, sums });
+                        self.endings.push(LastColumns { left, middle, right, gaps, sums });
                     }
                 }
             }

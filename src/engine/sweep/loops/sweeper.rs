@@ -8,12 +8,12 @@ use super::arena::Arena;
 use super::group::SLOTS;
 use super::lattice::{SEAT_SHIFT, SEATS};
 use super::queue::Overfull;
-use super::route::{Route, Steps, SweptRows};
-use super::schedule::Visit;
+use super::route::{Steps, SweepRoute, SweptRows};
+use super::schedule::VisitedSet;
 use super::toolkit::Toolkit;
-use super::tools::{Choices, Sums, Tools};
+use super::tools::{Choices, TargetSums, Tools};
 use super::traffic::Traffic;
-use crate::simd::{SeatTotals, Totals};
+use crate::simd::{SeatTotals, VectorTotals};
 use bytemuck::Zeroable;
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -34,7 +34,7 @@ impl From<Overfull> for Unfinished {
 
 /// How large a sweep turned out.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Load {
+pub(crate) struct SweepSize {
     /// The share of its room that the fullest queue took.
     pub fullness: f64,
     /// The mean length of the lists that were finished.
@@ -43,13 +43,13 @@ pub(crate) struct Load {
 
 /// One thread's buffers.
 pub(crate) struct Sweeper {
-    workspace: Workspace,
-    sums: Vec<Totals>,
+    workspace: ListWorkspace,
+    sums: Vec<VectorTotals>,
     pooled_sums: Vec<SeatTotals>,
 }
 
 /// Where the lists are worked on.
-struct Workspace {
+struct ListWorkspace {
     tools: Box<dyn Tools>,
     arena: Arena,
     traffic: Traffic,
@@ -64,7 +64,7 @@ impl Sweeper {
     ) -> io::Result<Self> {
         let arena = Arena::new(queue_bytes, cached_bytes)?;
         Ok(Sweeper {
-            workspace: Workspace { tools: toolkit.0, arena, traffic: Traffic::default() },
+            workspace: ListWorkspace { tools: toolkit.0, arena, traffic: Traffic::default() },
             sums: Vec::new(),
             pooled_sums: Vec::new(),
         })
@@ -90,7 +90,7 @@ impl Sweeper {
         self.sums.as_flattened()
     }
 
-    /// The same for one seed of the latest [`sweep_pool`](Self::sweep_pool).
+    /// The counts of one seed of the latest [`sweep_pool`](Self::sweep_pool).
     pub(crate) fn counts_of_seat(&mut self, seat: usize) -> &[u32] {
         let of_seat = |sums: &SeatTotals| sums.map(|seats| u32::from(seats[seat % SEATS]));
         self.sums.clear();
@@ -101,18 +101,18 @@ impl Sweeper {
 
     /// Counts the ways to add the route's queens to the placements of `piece`.
     ///
-    /// `fullness` is what its [`Load`] is expected to be, which tells which queues will outgrow the
+    /// `fullness` is what its [`SweepSize`] is expected to be, which tells which queues will outgrow the
     /// cache. No count depends on it.
     ///
     /// No count can overflow. One list adds at most six times its length to a count, and at most
     /// 2 * C(16, 3) lists and endings lead to one target: that is under 2^13 * `LONGEST` = 2^31.
     pub(crate) fn sweep(
         &mut self,
-        route: &Route,
+        route: &SweepRoute,
         piece: &[u64],
         fullness: f64,
         stop: &AtomicBool,
-    ) -> Result<Load, Unfinished> {
+    ) -> Result<SweepSize, Unfinished> {
         clear(&mut self.sums, route);
         if let Steps::Direct(placements) = &route.steps {
             for &(added, index) in placements {
@@ -123,27 +123,27 @@ impl Sweeper {
         self.workspace.sweep(
             route,
             piece.iter().copied(),
-            Sums::Single(&mut self.sums),
+            TargetSums::Single(&mut self.sums),
             fullness,
             stop,
         )
     }
 
-    /// The same for up to eight seeds, on a route that [can pool](Route::can_pool). Their counts
+    /// Sweeps up to eight seeds at once, on a route that [can pool](SweepRoute::can_pool). Their counts
     /// have 16 bits, and the sweep is overfull if one of them may have needed more.
     pub(crate) fn sweep_pool(
         &mut self,
-        route: &Route,
+        route: &SweepRoute,
         seeds: &[Vec<u64>],
         fullness: f64,
         stop: &AtomicBool,
-    ) -> Result<Load, Unfinished> {
+    ) -> Result<SweepSize, Unfinished> {
         assert!(route.can_pool() && seeds.len() <= SEATS);
         clear(&mut self.pooled_sums, route);
         let pool = (0u64..).zip(seeds).flat_map(|(seat, seed)| {
             seed.iter().map(move |placement| placement | seat << SEAT_SHIFT)
         });
-        let sums = Sums::Pooled(&mut self.pooled_sums);
+        let sums = TargetSums::Pooled(&mut self.pooled_sums);
         let load = self.workspace.sweep(route, pool, sums, fullness, stop)?;
         let saturated = self.pooled_sums.as_flattened().as_flattened().contains(&u16::MAX);
         if saturated { Err(Unfinished::Overfull) } else { Ok(load) }
@@ -151,22 +151,22 @@ impl Sweeper {
 }
 
 /// Makes `sums` a zero for each target and group of the route.
-fn clear<T: Clone + Zeroable>(sums: &mut Vec<T>, route: &Route) {
+fn clear<T: Clone + Zeroable>(sums: &mut Vec<T>, route: &SweepRoute) {
     sums.clear();
     sums.reserve_exact(route.len() / SLOTS);
     sums.resize(route.len() / SLOTS, T::zeroed());
 }
 
-impl Workspace {
+impl ListWorkspace {
     fn sweep(
         &mut self,
-        route: &Route,
+        route: &SweepRoute,
         seed: impl Iterator<Item = u64> + Clone,
-        mut sums: Sums,
+        mut sums: TargetSums,
         expected_fullness: f64,
         stop: &AtomicBool,
-    ) -> Result<Load, Unfinished> {
-        let Steps::Sweep(schedule) = &route.steps else { return Ok(Load::default()) };
+    ) -> Result<SweepSize, Unfinished> {
+        let Steps::Sweep(schedule) = &route.steps else { return Ok(SweepSize::default()) };
         let (&SweptRows { lattice, ref stems, .. }, tools) = (route.rows, &mut *self.tools);
         assert!(stems.counted <= tools.most_counted(), "the stems are for other tools");
         tools.start_sweep(stems);
@@ -174,7 +174,7 @@ impl Workspace {
         for levels in &stems.boughs {
             let ranks = &schedule.ranks[..lattice.columns];
             let mut queues = self.arena.queues(ranks, expected_fullness);
-            for &Visit { depth, taken, next, ref endings } in &schedule.visits {
+            for &VisitedSet { depth, taken, next, ref endings } in &schedule.visits {
                 if stop.load(Relaxed) {
                     return Err(Unfinished::Stopped);
                 }
@@ -200,6 +200,6 @@ impl Workspace {
             self.traffic.add(&mut queues.usage());
         }
         let list_length = finished_placements as f64 / finished_lists.max(1) as f64;
-        Ok(Load { fullness, list_length })
+        Ok(SweepSize { fullness, list_length })
     }
 }

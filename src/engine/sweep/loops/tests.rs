@@ -10,7 +10,8 @@ use crate::simd::CAN_STREAM;
 use fastrand::Rng;
 use std::sync::atomic::AtomicBool;
 
-const LATTICE: Lattice = Lattice { corner: [20, 11], diagonals: 29, rows: 9, columns: 10 };
+const LATTICE: SweptLattice =
+    SweptLattice { corner: [20, 11], diagonals: 29, rows: 9, columns: 10 };
 /// The last line may lie at either edge, as a folded one does.
 const LINES: [u16; 9] = [2, 4, 8, 16, 32, 64, 128, 256, 513];
 const CACHED_BYTES: usize = 10_000;
@@ -69,7 +70,7 @@ fn random_sweeps_match_a_plain_search() {
                 outlook(case as usize, 2),
             );
             let targets = some_sets(&mut random, queens, 6);
-            let route = Route::new(&rows, &LINES, &targets);
+            let route = SweepRoute::new(&rows, &LINES, &targets);
             // Lists from empty to longer than a span and a round, and from sparse to dense.
             let longest = if queens <= 3 { 1400 } else { 60 };
             let (len, thinning) = (random.usize(..longest), random.u32(1..=3));
@@ -100,7 +101,7 @@ fn counts_are_exact_when_every_square_is_free_or_else_the_sweep_is_overfull() {
         let (rows, targets) =
             (SweptRows::new(LATTICE, vec![0b1_0001_0010], outlook(0, 2)), [0b1_0100_0001]);
         let (route, each) =
-            (Route::new(&rows, &LINES, &targets), completions(0, 0b1_0001_0010, targets[0]));
+            (SweepRoute::new(&rows, &LINES, &targets), completions(0, 0b1_0001_0010, targets[0]));
         let fitting = usize::from(u16::MAX - 1) / each as usize;
 
         sweeper.sweep(&route, &vec![0; 3 * fitting], 0.0, &GO_ON).unwrap();
@@ -136,7 +137,7 @@ fn random_sweeps_that_count_three_queens_match_a_plain_search() {
             let rows = SweptRows::new(LATTICE, row_sets, outlook(case as usize, 3));
             assert!(rows.counts_three());
             let targets = some_sets(&mut random, queens, 6);
-            let route = Route::new(&rows, &LINES, &targets);
+            let route = SweepRoute::new(&rows, &LINES, &targets);
             assert!(!route.can_pool());
             // Lists from empty to longer than two rounds, and from sparse to dense.
             let longest = if queens == 3 { 2500 } else { 60 };
@@ -157,7 +158,7 @@ fn any_three_rows_and_three_columns_have_only_their_safe_placements() {
     assert!(rows.counts_three());
     for tooling in toolings_that_count_three() {
         let mut sweeper = Sweeper::new(tooling.toolkit(), 1 << 20, CACHED_BYTES).unwrap();
-        sweeper.sweep(&Route::new(&rows, &LINES, &all), &[0], 0.0, &GO_ON).unwrap();
+        sweeper.sweep(&SweepRoute::new(&rows, &LINES, &all), &[0], 0.0, &GO_ON).unwrap();
         assert_counts(&rows, &all, &[0], sweeper.counts());
     }
 }
@@ -177,7 +178,9 @@ fn boughs_and_streamed_queues_change_no_count() {
             // The fuller the queues are expected to get, the more of them are streamed.
             let fullness = 0.5f64.powi(case as i32);
             sweeper.count_traffic(0);
-            sweeper.sweep(&Route::new(&rows, &LINES, &targets), &seed, fullness, &GO_ON).unwrap();
+            sweeper
+                .sweep(&SweepRoute::new(&rows, &LINES, &targets), &seed, fullness, &GO_ON)
+                .unwrap();
             assert_counts(&rows, &targets, &seed, sweeper.counts());
             assert_eq!(sweeper.traffic().streamed_bytes > 0, CAN_STREAM);
         }

@@ -5,7 +5,7 @@
 
 use super::narrow::Narrow;
 use super::tools::Tools;
-use crate::simd::{Backend, Sieve, WithSieve};
+use crate::simd::{Backend, InstructionSet, WithSimd};
 
 /// The tools for one instruction set, with their buffers.
 pub(crate) struct Toolkit(pub(super) Box<dyn Tools>);
@@ -14,17 +14,17 @@ impl Toolkit {
     /// The wide tools if the backend has all the AVX-512 that they need, and else the narrow ones.
     pub(crate) fn new(backend: Backend) -> Self {
         struct NarrowTools;
-        impl WithSieve for NarrowTools {
+        impl WithSimd for NarrowTools {
             type Output = Toolkit;
-            fn with<S: Sieve>(self, sieve: S) -> Toolkit {
-                Toolkit(Box::new(Narrow::new(sieve)))
+            fn with<S: InstructionSet>(self, simd: S) -> Toolkit {
+                Toolkit(Box::new(Narrow::new(simd.sieve())))
             }
         }
         #[cfg(target_arch = "x86_64")]
         if let Some(simd) = backend.icelake() {
             return Toolkit(Box::new(super::wide::Wide::new(simd)));
         }
-        backend.dispatch_sieve(NarrowTools)
+        backend.dispatch(NarrowTools)
     }
 
     /// The most queens that the tools can count without placing them: two or three.

@@ -1,11 +1,11 @@
 //! What a sweep asks to be done to one list. The `wide` and the `narrow` tools each have their own
 //! way, and their own layouts, of which the rest of the sweep knows nothing.
 
-use super::lattice::Lattice;
+use super::lattice::SweptLattice;
 use super::queue::{Overfull, Queues};
-use super::schedule::Ending;
+use super::schedule::LastColumns;
 use super::stems::{Stem, Stems};
-use crate::simd::{SeatTotals, Totals};
+use crate::simd::{SeatTotals, VectorTotals};
 
 /// The longest list. It bounds what one sweep can add to a cell: see `Sweeper::sweep`.
 pub(super) const LONGEST: usize = 1 << 18;
@@ -13,19 +13,19 @@ pub(super) const LONGEST: usize = 1 << 18;
 /// Which list is at hand, and where its next queens may stand.
 #[derive(Clone, Copy)]
 pub(super) struct Choices<'a> {
-    pub lattice: Lattice,
+    pub lattice: SweptLattice,
     pub stem: &'a Stem,
     /// The columns of the queens that it has gained.
     pub taken: u16,
     /// The columns that the next queens may take.
     pub columns: u16,
     /// For a leaf: the ways in which those complete a target, sorted by their right column.
-    pub endings: &'a [Ending],
+    pub endings: &'a [LastColumns],
 }
 
 /// The counts of each target and group of slots.
-pub(super) enum Sums<'a> {
-    Single(&'a mut [Totals]),
+pub(super) enum TargetSums<'a> {
+    Single(&'a mut [VectorTotals]),
     Pooled(&'a mut [SeatTotals]),
 }
 
@@ -67,5 +67,5 @@ pub(super) trait Tools {
     /// ways, or in none if the rows are as far apart as the columns. That costs six operations for
     /// a whole vector of placements, where sifting would move each of them. Three rows and three
     /// columns have six such terms, each of three squares.
-    fn finish(&mut self, choices: &Choices, sums: &mut Sums) -> Result<(), Overfull>;
+    fn finish(&mut self, choices: &Choices, sums: &mut TargetSums) -> Result<(), Overfull>;
 }

@@ -33,7 +33,7 @@ Examples:
   queens approximate 30..40 --format csv
   queens approximate 40 --place 1:1,2:3
   queens approximate 27 --error 0.2% --expect 234907967154122528")]
-pub struct Args {
+pub struct ApproximateArgs {
     /// The size of the board, from 0 to 3000, or an inclusive range A..B
     #[arg(value_name = "N", required_unless_present = "board", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| Sizes::parse_up_to(text, Approximator::MAX_SIZE))]
@@ -71,13 +71,13 @@ pub struct Args {
     progress: bool,
 }
 
-impl Args {
+impl ApproximateArgs {
     fn is_range(&self) -> bool {
         matches!(self.sizes, Some(Sizes::Range(_)))
     }
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+pub fn run(args: &ApproximateArgs, quiet: bool, out: &Output) -> Outcome {
     let approximators = approximators(args)?;
     let meter = Meter::with_lines(quiet, args.progress)?;
     let mut printer = Printer::new(out, args.format);
@@ -109,7 +109,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
 }
 
 /// Each size, with its approximator. All are made first, so that bad input is refused at once.
-fn approximators(args: &Args) -> Outcome<Vec<(usize, Approximator<'static>)>> {
+fn approximators(args: &ApproximateArgs) -> Outcome<Vec<(usize, Approximator<'static>)>> {
     if args.is_range() && (args.constraints.has_file() || args.expected_log10.is_some()) {
         return bad_input("--board and --expect are for one size, not a range");
     }
@@ -138,7 +138,7 @@ fn state(so_far: &Approximation) -> String {
 
 /// Prints the estimate, or returns why there is none.
 fn print(
-    args: &Args,
+    args: &ApproximateArgs,
     approximation: &Approximation,
     printer: &mut Printer,
 ) -> Outcome<Option<NoApproximation>> {
@@ -163,7 +163,7 @@ fn print(
 }
 
 /// Holds an estimate against `--error` and `--expect`.
-fn judge(args: &Args, approximation: &Approximation) -> Outcome {
+fn judge(args: &ApproximateArgs, approximation: &Approximation) -> Outcome {
     if args.error.is_some_and(|wanted| approximation.margin().is_ok_and(|margin| margin > wanted)) {
         let n = approximation.n();
         note(format!("note: n = {n}: the time was up before the margin reached --error"));

@@ -23,7 +23,7 @@ Examples:
   queens audit q26 --seed 4711 --shard 3/10
   queens audit q26 --quick --host node17 --sample all
   queens audit q26/shard-3.journal --unit 2,1041 --describe")]
-pub struct Args {
+pub struct AuditArgs {
     /// The checkpoints of one run, or folders that hold them; they are never changed
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -89,7 +89,14 @@ fn sample(text: &str) -> Result<u64, &'static str> {
     }
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+impl AuditArgs {
+    fn scope(&self) -> wording::Scope<'_> {
+        let &AuditArgs { quick, shard, class, .. } = self;
+        wording::Scope { quick, shard, class, host: self.host.as_deref() }
+    }
+}
+
+pub fn run(args: &AuditArgs, quiet: bool, out: &Output) -> Outcome {
     if args.checkpoint.as_deref() == Some(Path::new("-")) {
         return bad_input("an audit's checkpoint must be a file; its results are on stdout anyway");
     }
@@ -126,7 +133,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     printed?;
 
     require_units(&audit)?;
-    for line in wording::summary(&audit, args) {
+    for line in wording::summary(&audit, &args.scope()) {
         match args.format {
             ReportFormat::Json => note(line),
             ReportFormat::Plain => out.line(line)?,
@@ -135,7 +142,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     verdict(&audit, args)
 }
 
-fn auditor<'a>(args: &Args) -> Auditor<'a> {
+fn auditor<'a>(args: &AuditArgs) -> Auditor<'a> {
     let mut auditor = Auditor::new(&args.files).kernel(args.kernel.kernel).quick(args.quick);
     auditor = args.sample.into_iter().fold(auditor, Auditor::sample);
     auditor = args.seed.into_iter().fold(auditor, Auditor::seed);
@@ -182,7 +189,7 @@ fn require_units(audit: &Audit) -> Outcome {
     Err(Failure::Check(format!("no unit was compared: {cause}")))
 }
 
-fn verdict(audit: &Audit, args: &Args) -> Outcome {
+fn verdict(audit: &Audit, args: &AuditArgs) -> Outcome {
     if audit.differing() > 0 {
         return Err(Failure::Check(format!(
             "{} not as recorded; delete each line that differs, and run its file's count again, \

@@ -1,6 +1,5 @@
 //! What `queens audit` says in words: its cost, each result, and what the results prove.
 
-use super::Args;
 use crate::human::{duration, plural, visible};
 use queens::{Audit, AuditedUnit};
 use std::collections::BTreeSet;
@@ -8,6 +7,14 @@ use std::time::Duration;
 
 /// An audit that is longer than this should have a checkpoint.
 const CHECKPOINT_OVER: Duration = Duration::from_secs(3600);
+
+/// The options that an audit's summary speaks of.
+pub struct Scope<'a> {
+    pub quick: bool,
+    pub shard: Option<(u32, u32)>,
+    pub class: Option<usize>,
+    pub host: Option<&'a str>,
+}
 
 /// What the units that are left will cost.
 pub fn cost(audit: &Audit, threads: usize, has_checkpoint: bool) -> String {
@@ -56,19 +63,19 @@ pub fn sentence(unit: &AuditedUnit) -> String {
 }
 
 /// The last lines of an audit: the methods, the result, and what it proves.
-pub fn summary(audit: &Audit, args: &Args) -> Vec<String> {
+pub fn summary(audit: &Audit, scope: &Scope) -> Vec<String> {
     let methods: BTreeSet<(&str, &str)> =
         audit.units().iter().filter_map(|unit| Some((unit.pass(), unit.means()?))).collect();
     let mut lines: Vec<String> = (methods.iter())
         .map(|(pass, method)| format!("{pass} units were recounted by {method}"))
         .collect();
-    if args.quick {
+    if scope.quick {
         let limit = "a quick audit finds a bad machine or a changed record, but cannot find a bug";
         lines.push(limit.into());
     }
-    lines.push(result(audit, args));
+    lines.push(result(audit, scope));
     lines.extend(claim(audit));
-    if let Some((index, count)) = args.shard
+    if let Some((index, count)) = scope.shard
         && let Some(share) = audit.detectable_share_of_whole_sample()
     {
         lines.push(format!(
@@ -81,10 +88,10 @@ pub fn summary(audit: &Audit, args: &Args) -> Vec<String> {
     lines
 }
 
-fn result(audit: &Audit, args: &Args) -> String {
+fn result(audit: &Audit, scope: &Scope) -> String {
     let (compared, population) = (audit.compared(), audit.population());
-    let class = args.class.map_or(String::new(), |class| format!(" of class {class}"));
-    let host = args.host.as_ref().map_or(String::new(), |host| format!(" from host {host}"));
+    let class = scope.class.map_or(String::new(), |class| format!(" of class {class}"));
+    let host = scope.host.map_or(String::new(), |host| format!(" from host {host}"));
     let seed = audit.seed().filter(|_| compared < population);
     let seed = seed.map_or(String::new(), |seed| format!(" (seed {seed})"));
     let differing = match audit.differing() {

@@ -22,14 +22,14 @@ pub struct Benchmark {
     pub kernel: Option<String>,
     /// For a score or a burn-in, the seconds are those between two finished counts.
     pub curve: Curve,
-    pub kind: Kind,
-    pub ending: Ending,
+    pub kind: BenchmarkKind,
+    pub ending: BenchmarkEnding,
     /// The reasons why it is too noisy to quote. A steady run has none.
     pub noise: Vec<String>,
 }
 
 /// What only one kind of benchmark has. Rates are in counts a minute.
-pub enum Kind {
+pub enum BenchmarkKind {
     Scaling,
     Score {
         single: f64,
@@ -43,7 +43,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum BenchmarkEnding {
     Complete,
     Interrupted,
     WrongResult,
@@ -70,8 +70,8 @@ impl Benchmark {
             kernel: row.kernel.clone(),
             noise: noise::in_timing(&timing).into_iter().collect(),
             curve: Curve { timings: vec![timing] },
-            kind: Kind::Scaling,
-            ending: Ending::Complete,
+            kind: BenchmarkKind::Scaling,
+            ending: BenchmarkEnding::Complete,
         })
     }
 
@@ -87,8 +87,12 @@ impl Benchmark {
             workload: format!("score {}", score.workload),
             kernel: score.kernel.clone(),
             curve: Curve { timings },
-            kind: Kind::Score { single, multi, threads },
-            ending: if score.complete { Ending::Complete } else { Ending::Interrupted },
+            kind: BenchmarkKind::Score { single, multi, threads },
+            ending: if score.complete {
+                BenchmarkEnding::Complete
+            } else {
+                BenchmarkEnding::Interrupted
+            },
             noise: noise::in_score(score),
         })
     }
@@ -111,11 +115,11 @@ impl Benchmark {
             workload: format!("burn-in of n = {}, {} engine", summary.n, summary.engine),
             kernel: summary.kernel.clone(),
             curve: Curve { timings: vec![Timing::at_rate(threads(summary.threads)?, rate)] },
-            kind: Kind::BurnIn { lines },
+            kind: BenchmarkKind::BurnIn { lines },
             ending: match (summary.failures, summary.complete) {
-                (0, true) => Ending::Complete,
-                (0, false) => Ending::Interrupted,
-                _ => Ending::WrongResult,
+                (0, true) => BenchmarkEnding::Complete,
+                (0, false) => BenchmarkEnding::Interrupted,
+                _ => BenchmarkEnding::WrongResult,
             },
             noise: noise::in_cpu_share(summary.cpu_share, summary.threads).into_iter().collect(),
         })
@@ -123,7 +127,7 @@ impl Benchmark {
 
     /// Whether `next` is the next row of this same scaling benchmark.
     pub fn is_continued_by(&self, next: &Benchmark) -> bool {
-        matches!((&self.kind, &next.kind), (Kind::Scaling, Kind::Scaling))
+        matches!((&self.kind, &next.kind), (BenchmarkKind::Scaling, BenchmarkKind::Scaling))
             && self.machine == next.machine
             && self.workload == next.workload
             && self.kernel == next.kernel
@@ -146,7 +150,7 @@ impl Benchmark {
     /// Its `single` and its `multi`, as far as it has them.
     pub fn scores(&self) -> [Option<f64>; 2] {
         match self.kind {
-            Kind::Score { single, multi, .. } => [Some(single), multi],
+            BenchmarkKind::Score { single, multi, .. } => [Some(single), multi],
             _ => [None, None],
         }
     }

@@ -5,7 +5,7 @@ use super::load::Load;
 use super::machine::{Machine, VERSION};
 use super::noise::{self, CpuWatch};
 use super::records::{BurnInLine, BurnInSummary};
-use super::table::Table;
+use super::table::TextTable;
 use super::workload::describe;
 use crate::failure::{Failure, Outcome};
 use crate::human::{duration, plural};
@@ -36,11 +36,11 @@ impl BurnIn {
 }
 
 /// For each thread, its runs and the seconds that they took.
-struct Tally(Vec<(u64, f64)>);
+struct ThreadTimes(Vec<(u64, f64)>);
 
-impl Tally {
+impl ThreadTimes {
     fn new(threads: usize) -> Self {
-        Tally(vec![(0, 0.0); threads])
+        ThreadTimes(vec![(0, 0.0); threads])
     }
 
     fn add(&mut self, thread: usize, seconds: f64) {
@@ -60,7 +60,12 @@ impl Tally {
 }
 
 /// Counts for `length`, or until a result is wrong, and prints the lines and the summary.
-pub fn run(load: &Load, length: Duration, machine: &Machine, table: &mut Table) -> Outcome<BurnIn> {
+pub fn run(
+    load: &Load,
+    length: Duration,
+    machine: &Machine,
+    table: &mut TextTable,
+) -> Outcome<BurnIn> {
     let settings = load.workload.counter(1, 0).validate()?;
     let (n, engine, kernel) = (load.workload.n, settings.engine(), settings.kernel());
     let (threads, work) = (plural(load.threads as u64, "thread"), describe(n, engine, kernel));
@@ -71,8 +76,8 @@ pub fn run(load: &Load, length: Duration, machine: &Machine, table: &mut Table) 
     let gap = (length.as_secs() / LINES).clamp(SHORTEST_GAP, LONGEST_GAP);
     let mut next_line_at = gap;
     let mut lines: Vec<BurnInLine> = Vec::new();
-    let mut since_start = Tally::new(load.threads);
-    let mut since_line = Tally::new(load.threads);
+    let mut since_start = ThreadTimes::new(load.threads);
+    let mut since_line = ThreadTimes::new(load.threads);
     let (mut elapsed, mut fault) = (Duration::ZERO, None);
     let cpu = CpuWatch::start();
     load.run(length, |now, run| {
@@ -93,7 +98,7 @@ pub fn run(load: &Load, length: Duration, machine: &Machine, table: &mut Table) 
             let line = BurnInLine { seconds, runs, counts_per_minute };
             lines.push(line);
             table.row(&plain_line(&line, &lines[0]), &line)?;
-            since_line = Tally::new(load.threads);
+            since_line = ThreadTimes::new(load.threads);
             next_line_at = (now.as_secs() / gap + 1) * gap;
         }
         Ok(ControlFlow::Continue(()))
@@ -162,7 +167,7 @@ fn a_wrong_result_ends_a_burn_in_at_once_and_names_the_core() {
     let load = Load { workload, expected: 93, threads: 1 };
     let (out, machine) = (Output::new(), Machine::this(true));
     let hour = Duration::from_secs(3600);
-    let burn_in = run(&load, hour, &machine, &mut Table::new(&out, TableFormat::Csv)).unwrap();
+    let burn_in = run(&load, hour, &machine, &mut TextTable::new(&out, TableFormat::Csv)).unwrap();
     let failure = burn_in.verdict().unwrap_err();
     let names_both = |text: &str| text.contains(&place) && text.contains("gave 92 and not 93");
     assert!(matches!(&failure, Failure::Check(text) if names_both(text)), "{failure:?}");

@@ -1,9 +1,9 @@
 //! `--compare`: saved results side by side.
 
-use super::benchmark::{Benchmark, Ending};
+use super::benchmark::{Benchmark, BenchmarkEnding};
 use super::records::ComparisonRow;
 use super::saved;
-use super::table::Table;
+use super::table::TextTable;
 use crate::failure::Outcome;
 use crate::human::visible;
 use crate::stderr::note;
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// Prints the table, and returns the benchmarks in its order.
-pub fn run(paths: &[PathBuf], table: &mut Table) -> Outcome<Vec<Benchmark>> {
+pub fn run(paths: &[PathBuf], table: &mut TextTable) -> Outcome<Vec<Benchmark>> {
     let mut benchmarks = Vec::new();
     for path in paths {
         benchmarks.extend(saved::read(path)?);
@@ -105,9 +105,11 @@ fn warn(benchmarks: &[Benchmark]) {
     for (number, benchmark) in (1..).zip(benchmarks) {
         let run = format!("[{number}] {}", benchmark.file.as_deref().unwrap_or_default());
         match benchmark.ending {
-            Ending::Complete => {}
-            Ending::Interrupted => note(format!("warning: {run} was interrupted")),
-            Ending::WrongResult => note(format!("warning: {run} ended with a wrong result")),
+            BenchmarkEnding::Complete => {}
+            BenchmarkEnding::Interrupted => note(format!("warning: {run} was interrupted")),
+            BenchmarkEnding::WrongResult => {
+                note(format!("warning: {run} ended with a wrong result"))
+            }
         }
         if !benchmark.noise.is_empty() {
             note(format!("warning: {run} was too noisy to quote: {}", benchmark.noise.join("; ")));

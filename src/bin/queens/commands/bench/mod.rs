@@ -39,7 +39,7 @@ use pin::Processors;
 use scaling::Scaling;
 use std::path::PathBuf;
 use std::time::Duration;
-use table::Table;
+use table::TextTable;
 use workload::Workload;
 
 #[derive(clap::Args)]
@@ -50,7 +50,7 @@ Examples:
   queens bench --plot scaling.svg
   queens bench 21 --threads 1,2,8 --runs 5 --format json > this.json
   queens bench --compare this.json that.json --plot both.svg")]
-pub struct Args {
+pub struct BenchArgs {
     /// The size of the board [default: one that takes about half a minute in all; 18 for a burn-in]
     #[arg(value_name = "N", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0, MAX_COUNT))]
     n: Option<usize>,
@@ -94,7 +94,7 @@ pub struct Args {
     plot: Option<PathBuf>,
 }
 
-impl Args {
+impl BenchArgs {
     fn most_threads(&self) -> Outcome<usize> {
         Ok(if self.engine.engine.has_units() { default_threads()? } else { 1 })
     }
@@ -120,11 +120,11 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+pub fn run(args: &BenchArgs, quiet: bool, out: &Output) -> Outcome {
     if let Some(path) = &args.plot {
         picture::check_path(path)?;
     }
-    let mut table = Table::new(out, args.format);
+    let mut table = TextTable::new(out, args.format);
     if !args.compare.is_empty() {
         return save_plot(args, &compare::run(&args.compare, &mut table)?);
     }
@@ -167,7 +167,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
 }
 
 /// Draws the picture, if one was asked for. A run that ended too early has no benchmark to draw.
-fn save_plot(args: &Args, benchmarks: &[Benchmark]) -> Outcome {
+fn save_plot(args: &BenchArgs, benchmarks: &[Benchmark]) -> Outcome {
     match &args.plot {
         None => Ok(()),
         Some(path) if benchmarks.is_empty() => {

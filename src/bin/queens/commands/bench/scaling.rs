@@ -5,7 +5,7 @@ use super::curve::{Curve, Timing};
 use super::machine::{Machine, VERSION};
 use super::noise::{self, FEWEST_RUNS};
 use super::records::ScalingRow;
-use super::table::Table;
+use super::table::TextTable;
 use super::workload::{Workload, check, describe};
 use crate::failure::{Failure, Outcome};
 use crate::human::plural;
@@ -36,7 +36,7 @@ impl Scaling {
         &self,
         machine: &Machine,
         meter: &Meter,
-        table: &mut Table,
+        table: &mut TextTable,
     ) -> Outcome<Option<Benchmark>> {
         let warm_up = meter.run("warm-up", self.workload.counter(self.most_threads(), 0))?;
         // Past the published values, the runs can only be held against each other.
@@ -155,7 +155,7 @@ fn rows(
     curve.timings.iter().zip(run_seconds).map(row).collect()
 }
 
-fn print(rows: &[ScalingRow], report: &Report, table: &mut Table) -> Outcome {
+fn print(rows: &[ScalingRow], report: &Report, table: &mut TextTable) -> Outcome {
     // An interruption leaves the later thread counts one run short.
     let (first, last) = (&rows[0], &rows[rows.len() - 1]);
     let mut runs = plural(first.runs as u64, "run");

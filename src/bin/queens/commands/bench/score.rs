@@ -5,7 +5,7 @@ use super::load::Load;
 use super::machine::{Machine, VERSION};
 use super::noise::{self, CpuWatch};
 use super::records::Score;
-use super::table::Table;
+use super::table::TextTable;
 use super::workload::{Workload, describe};
 use crate::failure::{Failure, Outcome};
 use crate::human::plural;
@@ -74,7 +74,7 @@ pub fn run(
     threads: usize,
     machine: &Machine,
     quiet: bool,
-    table: &mut Table,
+    table: &mut TextTable,
 ) -> Outcome<Score> {
     let name = name(workload.kernel);
     let kernel = workload.counter(1, 0).validate()?.kernel();

@@ -6,15 +6,15 @@ use crate::options::TableFormat;
 use crate::output::{Output, write_failure};
 use serde::Serialize;
 
-pub struct Table<'a> {
+pub struct TextTable<'a> {
     out: &'a Output,
     format: TableFormat,
     has_rows: bool,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TextTable<'a> {
     pub fn new(out: &'a Output, format: TableFormat) -> Self {
-        Table { out, format, has_rows: false }
+        TextTable { out, format, has_rows: false }
     }
 
     /// Text that only the plain format has.

@@ -1,9 +1,9 @@
 //! How many boards were read, which of them were repeated, and which solutions are missing.
 
-use crate::checker::Square;
 use crate::failure::{Failure, Outcome};
 use crate::human::plural;
 use crate::notation::Drawing;
+use crate::notation::Square;
 use crate::published;
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};

@@ -2,7 +2,6 @@
 
 mod census;
 
-use crate::checker::find_fault;
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human::plural;
 use crate::notation::{Drawing, Found, Input, MAX_QUEENS, Rules, no_board, read_solutions};
@@ -22,7 +21,7 @@ Examples:
   echo 1 5 8 6 3 7 2 4 | queens check
   ./my-solver 8 | queens check --size 8 --all
   queens check --queen X board.txt")]
-pub struct Args {
+pub struct CheckArgs {
     /// One or many boards [default: standard input]
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     file: PathBuf,
@@ -40,7 +39,7 @@ pub struct Args {
     legend: Legend,
 }
 
-pub fn run(args: &Args, out: &Output) -> Outcome {
+pub fn run(args: &CheckArgs, out: &Output) -> Outcome {
     if let (true, Some(size)) = (args.all, args.size) {
         require_size_for_all(size)?;
     }
@@ -87,7 +86,7 @@ fn judge<'a>(found: &'a Found, wanted_size: Option<usize>) -> Result<&'a Drawing
     if let Some(wanted) = wanted_size.filter(|&wanted| wanted != board.size) {
         return Err(format!("the board has size {}, not {wanted}", board.size));
     }
-    find_fault(board.size, &board.queens).map_or(Ok(board), Err)
+    queens::check(board.size, &board.queens).map(|()| board).map_err(|fault| fault.to_string())
 }
 
 fn write_verdict(verdict: &Result<&Drawing, String>, found: &Found, buffer: &mut Vec<u8>) {

@@ -70,7 +70,7 @@ pub fn lines(report: &Report) -> Vec<(&'static str, String)> {
     lines
 }
 
-/// The same for JSON, with every host.
+/// What [`lines`] says, for JSON and with every host.
 pub fn fields(report: &Report) -> Map<String, Value> {
     let machines = grouped(report, |sitting| {
         (sitting.host(), sitting.processor(), sitting.kernel(), sitting.version())

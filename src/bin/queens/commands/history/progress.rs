@@ -25,7 +25,7 @@ pub fn lines(report: &Report) -> Vec<(&'static str, String)> {
     lines
 }
 
-/// The same for JSON. A total is text, because it outgrows a double.
+/// What [`lines`] says, for JSON. A total is text, because it outgrows a double.
 pub fn fields(report: &Report) -> Map<String, Value> {
     let passes = report.pass_progress().iter().map(
         |pass| json!({"name": pass.name(), "units": pass.units(), "units_done": pass.units_done()}),

@@ -24,7 +24,7 @@ const SLICE_SIZES: [usize; 2] = [28, 30];
 const WIDE_BOARD: usize = 40;
 
 /// What one part of one board showed.
-struct Part {
+struct BoardPart {
     n: usize,
     name: &'static str,
     /// What the results were compared with.
@@ -33,7 +33,7 @@ struct Part {
     trials: Vec<(String, Option<String>)>,
 }
 
-impl Part {
+impl BoardPart {
     fn faults(&self) -> Vec<String> {
         let fault = |(name, fault): &(String, Option<String>)| {
             Some(format!("{name} failed: {}", fault.as_ref()?))
@@ -81,7 +81,7 @@ pub fn run(
     if largest < FROM_SIZE {
         return Ok(faults);
     }
-    let mut report = |part: Part| {
+    let mut report = |part: BoardPart| {
         faults.extend(part.faults().iter().map(|fault| format!("n = {}: {fault}", part.n)));
         let is_plain = format == ReportFormat::Plain;
         out.line(if is_plain { part.to_plain() } else { part.to_json().to_string() })
@@ -98,16 +98,16 @@ pub fn run(
     Ok(faults)
 }
 
-fn check_slices(n: usize, kernels: &[Kernel]) -> Outcome<Part> {
+fn check_slices(n: usize, kernels: &[Kernel]) -> Outcome<BoardPart> {
     let slices = Slices::new(n)?;
     let mut trials = Vec::new();
     for &kernel in kernels {
         trials.push((Trial::Sweep(kernel).name(), fault_of(slices.check(kernel))?));
     }
-    Ok(Part { n, name: "slices", checked_by: "the pair kernel", trials })
+    Ok(BoardPart { n, name: "slices", checked_by: "the pair kernel", trials })
 }
 
-fn check_completions(kernels: &[Kernel]) -> Outcome<Part> {
+fn check_completions(kernels: &[Kernel]) -> Outcome<BoardPart> {
     // Giving the rows the odd columns and then the even ones solves this board. With three in five
     // of those queens given, it has some thousands of completions.
     let mut board = Board::new(WIDE_BOARD)?;
@@ -130,7 +130,7 @@ fn check_completions(kernels: &[Kernel]) -> Outcome<Part> {
         let name = Trial::Backtrack { kernel, is_first: index == 0 }.name();
         trials.push((name, fault_of(outcome)?));
     }
-    Ok(Part { n: WIDE_BOARD, name: "completions", checked_by: "reference", trials })
+    Ok(BoardPart { n: WIDE_BOARD, name: "completions", checked_by: "reference", trials })
 }
 
 /// A failed check is a finding, and the others go on. Any other error, or a signal, ends them.
@@ -148,7 +148,7 @@ fn fault_of(outcome: Result<(), Error>) -> Outcome<Option<String>> {
 fn a_kernel_that_fails_a_slice_is_named_and_a_lack_of_memory_is_no_finding() {
     let fault = fault_of(Err(Error::CheckFailed("the sums differ".into()))).unwrap();
     let trials = vec![("sweep-avx2".to_owned(), fault), ("sweep-portable".to_owned(), None)];
-    let part = Part { n: 28, name: "slices", checked_by: "the pair kernel", trials };
+    let part = BoardPart { n: 28, name: "slices", checked_by: "the pair kernel", trials };
     assert_eq!(part.faults(), ["sweep-avx2 failed: the sums differ"]);
     assert!(part.to_plain().ends_with("sweep-avx2 WRONG, sweep-portable ok"));
     assert_eq!(part.to_json()["result"], "fail");

@@ -21,7 +21,7 @@ use uncounted::Uncounted;
 
 /// The largest size that is counted when no range is given.
 const QUICK: usize = 18;
-/// The same for a file of `--against` that has no size up to [`QUICK`].
+/// The largest size that is counted for a file of `--against` that has no size up to [`QUICK`].
 const BEARABLE: usize = 20;
 
 #[derive(clap::Args)]
@@ -33,7 +33,7 @@ Examples:
   queens verify 0..21
   queens verify 0..19 --engine sweep
   queens verify --against b000170.txt")]
-pub struct Args {
+pub struct VerifyArgs {
     /// The sizes to test [default: 0..18, or the quick ones of --against]
     #[arg(value_name = "A..B", allow_negative_numbers = true)]
     #[arg(value_parser = |text: &str| Sizes::parse(text, MAX_COUNT))]
@@ -64,14 +64,14 @@ enum Verdict {
 }
 
 /// What was found at one size.
-struct Row {
+struct SizeRow {
     n: usize,
     expected: Option<u128>,
     /// One for each trial; `None` where it dropped out.
     findings: Vec<Option<Finding>>,
 }
 
-impl Row {
+impl SizeRow {
     fn counts(&self) -> impl Iterator<Item = u128> {
         self.findings.iter().filter_map(|finding| match finding {
             Some(Finding::Count(count)) => Some(*count),
@@ -153,7 +153,7 @@ fn table_line<'a>(
     format!("{n:>2}  {count:>15}  {}{verdict}", cells.collect::<String>())
 }
 
-pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
+pub fn run(args: &VerifyArgs, quiet: bool, out: &Output) -> Outcome {
     let expected: BTreeMap<usize, u128> = match &args.against {
         Some(path) => {
             let Counts { values, lines_passed_over } = read_counts(Input::open(path)?)?;
@@ -184,7 +184,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
     }
     let mut rows = Vec::new();
     for &n in &sizes {
-        let row = Row { n, expected: expected.get(&n).copied(), findings: trials.run(n)? };
+        let row = SizeRow { n, expected: expected.get(&n).copied(), findings: trials.run(n)? };
         out.line(if plain { row.to_plain(&names) } else { row.to_json(&names).to_string() })?;
         rows.push(row);
     }
@@ -209,7 +209,7 @@ pub fn run(args: &Args, quiet: bool, out: &Output) -> Outcome {
 }
 
 /// The sizes to count, in ascending order.
-fn choose_sizes(args: &Args, expected: &BTreeMap<usize, u128>) -> Vec<usize> {
+fn choose_sizes(args: &VerifyArgs, expected: &BTreeMap<usize, u128>) -> Vec<usize> {
     let up_to = |most| Vec::from_iter(expected.range(..=most).map(|(&n, _)| n));
     match &args.sizes {
         Some(sizes) => sizes.all().collect(),
@@ -231,8 +231,9 @@ fn require_comparison(expected: &BTreeMap<usize, u128>, sizes: &[usize]) -> Outc
 }
 
 /// Fails with the first fault of each size, and then those of the sizes that were not counted.
-fn conclude(rows: &[Row], names: &[String], other_faults: &[String]) -> Outcome {
-    let first_fault = |row: &Row| Some(format!("n = {}: {}", row.n, row.faults(names).first()?));
+fn conclude(rows: &[SizeRow], names: &[String], other_faults: &[String]) -> Outcome {
+    let first_fault =
+        |row: &SizeRow| Some(format!("n = {}: {}", row.n, row.faults(names).first()?));
     let mut faults: Vec<String> = rows.iter().filter_map(first_fault).collect();
     faults.extend_from_slice(other_faults);
     if faults.is_empty() { Ok(()) } else { Err(Failure::Check(faults.join("; "))) }
@@ -241,8 +242,11 @@ fn conclude(rows: &[Row], names: &[String], other_faults: &[String]) -> Outcome 
 #[test]
 fn a_faulty_engine_fails_and_is_named_with_or_without_an_expected_value() {
     let names = ["good".to_owned(), "faulty".to_owned()];
-    let row =
-        |expected, second| Row { n: 8, expected, findings: vec![Some(Finding::Count(92)), second] };
+    let row = |expected, second| SizeRow {
+        n: 8,
+        expected,
+        findings: vec![Some(Finding::Count(92)), second],
+    };
     for (expected, finding) in [
         (Some(92), Finding::Count(91)),
         (None, Finding::Count(91)),

@@ -163,7 +163,15 @@ impl Trials {
             let mut expected = solutions.iter();
             let lister = Lister::new(n).engine(engine).kernel(kernel).threads(self.threads);
             let flow = lister.for_each(|columns| match expected.next() {
-                Some(solution) if solution.columns() == columns => ControlFlow::Continue(()),
+                Some(solution)
+                    if solution
+                        .columns()
+                        .iter()
+                        .copied()
+                        .eq(columns.iter().map(|&it| u16::from(it))) =>
+                {
+                    ControlFlow::Continue(())
+                }
                 _ => ControlFlow::Break(()),
             })?;
             if flow.is_break() || expected.next().is_some() {

@@ -11,12 +11,12 @@
 //! A bracket that holds none of these stays in the text around it. A line counts as an outer bracket.
 
 use super::cells::{is_separator, pieces};
-use super::item::{Item, Kind, Sink, Step, Written, refuse};
+use super::item::{Item, Kind, Reading, Sink, Written, refuse, too_many_queens};
+use super::line;
+use super::rules::{MAX_QUEENS, Rules};
 use super::squares::WrittenSquare;
 use super::text::{is_crowded, name_of};
-use super::{Rules, line};
 use crate::human::excerpt;
-use crate::notation::MAX_QUEENS;
 use crate::notation::input::MAX_LINE_BYTES;
 
 const MAX_DEPTH: usize = 32;
@@ -61,7 +61,7 @@ impl Brackets {
         self.open.pop_if(is_new).map(|brace| brace.line)
     }
 
-    pub fn push_text(&mut self, text: &str, line: usize) -> Step {
+    pub fn push_text(&mut self, text: &str, line: usize) -> Reading {
         let held = &mut self.innermost().text;
         held.push_str(text);
         if held.len() > MAX_LINE_BYTES {
@@ -70,7 +70,7 @@ impl Brackets {
         Ok(())
     }
 
-    pub fn open(&mut self, opening: char, line: usize) -> Step {
+    pub fn open(&mut self, opening: char, line: usize) -> Reading {
         if self.open.len() == MAX_DEPTH {
             return refuse(line, format!("brackets may nest at most {MAX_DEPTH} deep"));
         }
@@ -78,7 +78,7 @@ impl Brackets {
         Ok(())
     }
 
-    pub fn close(&mut self, closing: char, line: usize, rules: &Rules, sink: Sink) -> Step {
+    pub fn close(&mut self, closing: char, line: usize, rules: &Rules, sink: Sink) -> Reading {
         if self.open.last().is_some_and(|bracket| bracket.has_lists) {
             return self.close_outer(line, sink);
         }
@@ -139,7 +139,7 @@ impl Brackets {
 
     /// Makes the text before a list its label, in each bracket around it. Squares under another
     /// label are another list, but `Solution: queen(1,2) queen(2,4)` is one.
-    fn take_label(&mut self, line: usize, sink: Sink) -> Step {
+    fn take_label(&mut self, line: usize, sink: Sink) -> Reading {
         for depth in 0..=self.open.len() {
             let bracket = self.at(depth);
             let text = std::mem::take(&mut bracket.text);
@@ -168,23 +168,23 @@ impl Brackets {
         if depth == 0 { &mut self.outside } else { &mut self.open[depth - 1] }
     }
 
-    fn add_square(&mut self, square: WrittenSquare, line: usize) -> Step {
+    fn add_square(&mut self, square: WrittenSquare, line: usize) -> Reading {
         let bracket = self.innermost();
         if bracket.squares.is_empty() {
             bracket.squares_line = line;
         }
         bracket.squares.push(square);
-        if bracket.squares.len() > MAX_QUEENS { super::join::too_many_queens(line) } else { Ok(()) }
+        if bracket.squares.len() > MAX_QUEENS { too_many_queens(line) } else { Ok(()) }
     }
 
-    fn emit(&self, line: usize, kind: Kind, sink: Sink) -> Step {
+    fn emit(&self, line: usize, kind: Kind, sink: Sink) -> Reading {
         let labels = [&self.outside].into_iter().chain(&self.open).map(|bracket| &*bracket.label);
         let label = labels.filter(|label| !label.is_empty()).collect::<Vec<_>>().join(" ");
         sink(Item { line, text: &label, label: &label, kind })
     }
 
     /// Hands on the squares of the innermost bracket. A line's only square may have more below it.
-    fn end_squares(&mut self, sink: Sink) -> Step {
+    fn end_squares(&mut self, sink: Sink) -> Reading {
         let bracket = self.innermost();
         let (squares, line) = (std::mem::take(&mut bracket.squares), bracket.squares_line);
         match squares[..] {
@@ -194,12 +194,12 @@ impl Brackets {
         }
     }
 
-    fn end_board(&mut self, line: usize, sink: Sink) -> Step {
+    fn end_board(&mut self, line: usize, sink: Sink) -> Reading {
         let has_squares = !self.innermost().squares.is_empty();
         if has_squares { self.end_squares(sink) } else { self.emit(line, Kind::End, sink) }
     }
 
-    fn close_outer(&mut self, line: usize, sink: Sink) -> Step {
+    fn close_outer(&mut self, line: usize, sink: Sink) -> Reading {
         self.end_board(line, sink)?;
         let rest = self.open.pop().unwrap_or_default().text;
         let rest = rest.trim_matches(is_separator);
@@ -213,7 +213,7 @@ impl Brackets {
     }
 
     /// Ends a line on which all brackets are closed. Returns its text if it had no list.
-    pub fn end_line(&mut self, line: usize, sink: Sink) -> Step<Option<String>> {
+    pub fn end_line(&mut self, line: usize, sink: Sink) -> Reading<Option<String>> {
         self.end_squares(sink)?;
         let Bracket { text, has_lists, .. } = std::mem::take(&mut self.outside);
         if !has_lists {
@@ -227,7 +227,7 @@ impl Brackets {
     }
 
     /// Notes that a JSON object stood here, whose lists have been handed on.
-    pub fn pass_object(&mut self, line: usize, sink: Sink) -> Step {
+    pub fn pass_object(&mut self, line: usize, sink: Sink) -> Reading {
         self.take_label(line, sink)
     }
 }

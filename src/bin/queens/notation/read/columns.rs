@@ -8,8 +8,7 @@
 //! ```
 
 use super::cells::{cells, inside_bars, is_digits, whole_number, without_full_stop};
-use crate::checker::Square;
-use crate::notation::MAX_QUEENS;
+use super::rules::{MAX_QUEENS, Square};
 use std::ops::RangeInclusive;
 
 /// How many digits a board may have if nothing parts them. Shorter numbers are sizes and totals.

@@ -5,11 +5,9 @@
 //! rank = (number | Q)+
 //! ```
 
-use super::Drawing;
 use super::cells::is_separator;
 use super::grid::require_square;
-use crate::checker::Square;
-use crate::notation::MAX_QUEENS;
+use super::rules::{Drawing, MAX_QUEENS, Square};
 use winnow::ascii::dec_uint;
 use winnow::combinator::{alt, repeat};
 use winnow::error::EmptyError;

@@ -10,7 +10,7 @@
 //! A matrix is a grid whose symbols are 0 and 1, or `false` and `true`. Its rows have no numbers.
 
 use super::cells::{cells, inside_bars, is_separator, pieces, whole_number};
-use super::{Drawing, Rules};
+use super::rules::{Drawing, Rules};
 
 pub const MAX_SIDE: usize = 2000;
 const QUEENS: [char; 4] = ['Q', 'q', '♛', '♕'];

@@ -3,6 +3,7 @@
 use super::columns::Columns;
 use super::fen::Fen;
 use super::grid::{Grid, Row};
+use super::rules::MAX_QUEENS;
 use super::squares::WrittenSquare;
 use crate::failure::Failure;
 
@@ -59,33 +60,37 @@ impl Written {
 }
 
 /// Why the reading ends early.
-pub enum Stop {
+pub enum ReadError {
     Refusal { line: usize, cause: String },
     Failure(Failure),
 }
 
-impl Stop {
+impl ReadError {
     pub fn in_file(self, file: &str) -> Failure {
         match self {
-            Stop::Refusal { line, cause } => {
+            ReadError::Refusal { line, cause } => {
                 Failure::Input(format!("{file}, line {line}: {cause}"))
             }
-            Stop::Failure(failure) => failure,
+            ReadError::Failure(failure) => failure,
         }
     }
 }
 
-impl From<Failure> for Stop {
+impl From<Failure> for ReadError {
     fn from(failure: Failure) -> Self {
-        Stop::Failure(failure)
+        ReadError::Failure(failure)
     }
 }
 
-pub type Step<T = ()> = Result<T, Stop>;
+pub type Reading<T = ()> = Result<T, ReadError>;
 
 /// The next step of the reader.
-pub type Sink<'s> = &'s mut dyn FnMut(Item) -> Step;
+pub type Sink<'s> = &'s mut dyn FnMut(Item) -> Reading;
 
-pub fn refuse<T>(line: usize, cause: impl Into<String>) -> Step<T> {
-    Err(Stop::Refusal { line, cause: cause.into() })
+pub fn refuse<T>(line: usize, cause: impl Into<String>) -> Reading<T> {
+    Err(ReadError::Refusal { line, cause: cause.into() })
+}
+
+pub fn too_many_queens(line: usize) -> Reading {
+    refuse(line, format!("a board may have at most {MAX_QUEENS} queens"))
 }

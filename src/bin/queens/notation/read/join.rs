@@ -3,16 +3,16 @@
 //! Such a board ends at a line of another kind. A grid also ends once it is as high as it is wide. A
 //! list also ends once it has `--size` entries, or at a gap once it has an entry for each row.
 
-use super::Rules;
 use super::cells::is_digits;
 use super::columns::{self, Columns, DIGITS, ListForm};
 use super::grid::{self, EMPTY_CELL, Grid, MAX_SIDE, Row};
-use super::item::{Item, Kind, Sink, Step, Written, refuse};
+use super::item::{Item, Kind, Reading, Sink, Written, refuse, too_many_queens};
+use super::rules::{MAX_QUEENS, Rules};
 use super::scan::scan;
 use super::squares::WrittenSquare;
 use super::text::name_of;
 use crate::failure::Outcome;
-use crate::notation::{Input, MAX_QUEENS};
+use crate::notation::input::Input;
 
 /// Fewer numbers than this, each on a line, are a size or a total.
 const FEWEST_COLUMNS: usize = 3;
@@ -24,10 +24,6 @@ pub fn read_items(input: &mut Input, rules: &Rules, sink: Sink) -> Outcome {
     let mut joiner = Joiner { rules, next_step, open, first, latest_line: 0 };
     let outcome = scan(input, rules, &mut |item| joiner.take(item)).and_then(|()| joiner.finish());
     outcome.map_err(|stop| stop.in_file(&input.name))
-}
-
-pub fn too_many_queens(line: usize) -> Step {
-    refuse(line, format!("a board may have at most {MAX_QUEENS} queens"))
 }
 
 /// The board that the next line may add to.
@@ -60,7 +56,7 @@ struct NextStep<'s> {
 }
 
 impl NextStep<'_> {
-    fn take(&mut self, item: Item) -> Step {
+    fn take(&mut self, item: Item) -> Reading {
         let width = match &item.kind {
             Kind::Board(Written::Grid(Grid(rows))) => Some(rows[0].len()),
             _ => None,
@@ -84,7 +80,7 @@ impl NextStep<'_> {
         row[0] == '.' && self.ruler_width == Some(row.len())
     }
 
-    fn release(&mut self) -> Step {
+    fn release(&mut self) -> Reading {
         let Some((list, line)) = self.counting_up.take() else { return Ok(()) };
         (self.sink)(Item { line, text: "", label: "", kind: Kind::Board(Written::Columns(list)) })
     }
@@ -100,7 +96,7 @@ struct Joiner<'r, 's> {
 }
 
 impl Joiner<'_, '_> {
-    fn take(&mut self, item: Item) -> Step {
+    fn take(&mut self, item: Item) -> Reading {
         let Item { line, text, label, kind } = item;
         let here = Item { line, text, label, kind: Kind::End };
         match kind {
@@ -118,12 +114,12 @@ impl Joiner<'_, '_> {
         }
     }
 
-    fn finish(&mut self) -> Step {
+    fn finish(&mut self) -> Reading {
         self.close()?;
         self.next_step.release()
     }
 
-    fn start(&mut self, open: Open, item: &Item) -> Step {
+    fn start(&mut self, open: Open, item: &Item) -> Reading {
         self.close()?;
         (self.open, self.first.line) = (open, item.line);
         item.text.clone_into(&mut self.first.text);
@@ -131,7 +127,7 @@ impl Joiner<'_, '_> {
         Ok(())
     }
 
-    fn add_row(&mut self, row: Row, item: &Item) -> Step {
+    fn add_row(&mut self, row: Row, item: &Item) -> Reading {
         if row.len() > MAX_SIDE {
             return refuse(item.line, format!("a grid may be at most {MAX_SIDE} squares wide"));
         }
@@ -159,7 +155,7 @@ impl Joiner<'_, '_> {
         if is_whole || rows.len() > MAX_SIDE { self.close() } else { Ok(()) }
     }
 
-    fn add_square(&mut self, square: WrittenSquare, item: &Item) -> Step {
+    fn add_square(&mut self, square: WrittenSquare, item: &Item) -> Reading {
         let continues = matches!(self.open, Open::Squares(_))
             && !self.rules.is_puzzle
             && !self.ends_at_gap(item.line)
@@ -173,7 +169,7 @@ impl Joiner<'_, '_> {
         self.close_if_full(length, item.line)
     }
 
-    fn add_entry(&mut self, entry: &str, item: &Item) -> Step {
+    fn add_entry(&mut self, entry: &str, item: &Item) -> Reading {
         let is_in_list =
             matches!(&self.open, Open::Entries(list, _) if list.entries.len() >= FEWEST_COLUMNS);
         if is_digits(entry) && entry.len() >= *DIGITS.start() && !is_in_list {
@@ -196,7 +192,7 @@ impl Joiner<'_, '_> {
         self.close_if_full(length, item.line)
     }
 
-    fn close_if_full(&mut self, length: usize, line: usize) -> Step {
+    fn close_if_full(&mut self, length: usize, line: usize) -> Reading {
         self.latest_line = line;
         match length > MAX_QUEENS {
             true => too_many_queens(line),
@@ -227,7 +223,7 @@ impl Joiner<'_, '_> {
         has_every_row && self.rules.size.is_none()
     }
 
-    fn close(&mut self) -> Step {
+    fn close(&mut self) -> Reading {
         let FirstLine { line, text, label } = &self.first;
         let kind = match std::mem::replace(&mut self.open, Open::Nothing) {
             Open::Nothing => return Ok(()),

@@ -7,8 +7,9 @@
 //! ```
 
 use super::cells::is_digits;
+use super::line;
+use super::rules::Rules;
 use super::text::{is_size_name, role_named};
-use super::{Rules, line};
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::{Map, Value};
 
@@ -30,7 +31,7 @@ pub struct ObjectText {
 }
 
 /// What an object holds.
-pub enum Content {
+pub enum ObjectContent {
     Square(String),
     Lines(Vec<String>),
 }
@@ -57,16 +58,16 @@ impl ObjectText {
         end.map(|_| rest)
     }
 
-    pub fn content(&self, rules: &Rules) -> Result<Content, String> {
+    pub fn content(&self, rules: &Rules) -> Result<ObjectContent, String> {
         let UniqueKeys(object) = serde_json::from_str(&self.text).map_err(|error| {
             format!("the JSON object that starts here is faulty: {error} of it")
         })?;
         if let Some(square) = square(&object) {
-            return Ok(Content::Square(square));
+            return Ok(ObjectContent::Square(square));
         }
         let mut lines = Vec::new();
         write_object(&object, "", rules, &mut lines);
-        Ok(Content::Lines(lines))
+        Ok(ObjectContent::Lines(lines))
     }
 }
 

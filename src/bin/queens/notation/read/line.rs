@@ -8,7 +8,6 @@
 //! size   = (n | size) (= | :) number
 //! ```
 
-use super::Rules;
 use super::cells::{
     delimiter_of, is_digits, is_padding, is_separator, pieces, whole_number, without_full_stop,
 };
@@ -16,6 +15,7 @@ use super::columns::{self, Columns, DIGITS};
 use super::fen::Fen;
 use super::grid::{self, has_queen};
 use super::item::{Kind, Written};
+use super::rules::Rules;
 use super::squares::{self, Form, WrittenSquare};
 use super::text::{has_word, is_crowded, is_only_text, is_size_name, name_of, role_named};
 

@@ -3,15 +3,14 @@
 
 use super::cells::{is_digits, is_padding, pieces};
 use super::columns::{Columns, DIGITS, ListForm};
-use super::item::{Item, Kind, Step, Written, refuse};
+use super::item::{Item, Kind, Reading, Written, refuse};
 use super::join::read_items;
+use super::rules::{Drawing, Role, Rules, Square, no_board};
 use super::squares::{Form, WrittenSquare, single_square};
 use super::text::{has_word, is_only_text, is_size_name, role_named};
-use super::{Drawing, Role, Rules, no_board};
-use crate::checker::Square;
 use crate::failure::Outcome;
 use crate::human::excerpt;
-use crate::notation::Input;
+use crate::notation::input::Input;
 
 const GIVE_N: &str = "give N, as in `queens 8 --board FILE`, or a first line such as `n = 8`";
 const GIVE_BASE: &str = "these numbers could count from 0 or from 1; give --base 0 or --base 1";
@@ -19,7 +18,8 @@ const GIVE_BASE: &str = "these numbers could count from 0 or from 1; give --base
 /// `role` says what a list is, if it has no label.
 pub fn read_puzzle(mut input: Input, rules: &Rules, role: Option<Role>) -> Outcome<Drawing> {
     let rules = Rules { is_puzzle: true, ..*rules };
-    let mut puzzle = Puzzle { rules, role_given: role, size: rules.size, ..Puzzle::default() };
+    let mut puzzle =
+        PuzzleReader { rules, role_given: role, size: rules.size, ..PuzzleReader::default() };
     read_items(&mut input, &rules, &mut |item| puzzle.take(item))?;
     let (Some(_), Some(size)) = (puzzle.content, puzzle.size) else {
         let refusal = puzzle.require_no_title().err().map(|stop| stop.in_file(&input.name));
@@ -37,7 +37,7 @@ enum Content {
 }
 
 #[derive(Default)]
-struct Puzzle {
+struct PuzzleReader {
     rules: Rules,
     role_given: Option<Role>,
     size: Option<usize>,
@@ -50,8 +50,8 @@ struct Puzzle {
     has_columns: bool,
 }
 
-impl Puzzle {
-    fn take(&mut self, item: Item) -> Step {
+impl PuzzleReader {
+    fn take(&mut self, item: Item) -> Reading {
         let Item { line, text, label, kind } = item;
         match kind {
             Kind::Size(size) => self.require_size(size, line, "this line says"),
@@ -96,11 +96,11 @@ impl Puzzle {
             && !has_meaning
     }
 
-    fn require_no_title(&self) -> Step {
+    fn require_no_title(&self) -> Reading {
         self.title.as_ref().map_or(Ok(()), |(line, text)| unreadable(*line, text))
     }
 
-    fn require_size(&mut self, size: usize, line: usize, source: &str) -> Step {
+    fn require_size(&mut self, size: usize, line: usize, source: &str) -> Reading {
         match self.size.replace(size) {
             Some(known) if known != size => {
                 refuse(line, format!("{source} size {size}, not {known}"))
@@ -109,7 +109,7 @@ impl Puzzle {
         }
     }
 
-    fn require_content(&mut self, content: Content, line: usize) -> Step {
+    fn require_content(&mut self, content: Content, line: usize) -> Reading {
         match (self.content.replace(content), content) {
             (None, _) => Ok(()),
             (Some(Content::Grid), _) | (_, Content::Grid) => {
@@ -123,7 +123,7 @@ impl Puzzle {
         }
     }
 
-    fn take_grid(&mut self, drawing: Result<Drawing, String>, line: usize, label: &str) -> Step {
+    fn take_grid(&mut self, drawing: Result<Drawing, String>, line: usize, label: &str) -> Reading {
         self.require_content(Content::Grid, line)?;
         self.drawing = drawing.or_else(|cause| refuse(line, cause))?;
         let label = self.standing_label.as_ref().map_or(label, |(_, label)| label);
@@ -139,7 +139,7 @@ impl Puzzle {
 
     /// What a list is. Any label but those of the closed list could turn its meaning round, and a
     /// number in a label could be a row, unless the squares are named as in chess.
-    fn role(&mut self, line: usize, label: &str, may_be_numbered: bool) -> Step<Role> {
+    fn role(&mut self, line: usize, label: &str, may_be_numbered: bool) -> Reading<Role> {
         let is_decoration = |c: char| is_padding(c) || c == ':' || c == '=';
         let is_index = |c: char| may_be_numbered && (c.is_ascii_digit() || ".)#".contains(c));
         let word_of = |label: &str| {
@@ -181,7 +181,7 @@ impl Puzzle {
         )
     }
 
-    fn take_squares(&mut self, squares: &[WrittenSquare], line: usize, label: &str) -> Step {
+    fn take_squares(&mut self, squares: &[WrittenSquare], line: usize, label: &str) -> Reading {
         let role = self.role(line, label, squares.iter().all(|it| it.form == Form::Chess))?;
         let Some(size) = self.size else {
             return refuse(line, format!("a list of squares has no size; {GIVE_N}"));
@@ -204,7 +204,7 @@ impl Puzzle {
         Ok(())
     }
 
-    fn take_columns(&mut self, list: &Columns, line: usize, label: &str) -> Step {
+    fn take_columns(&mut self, list: &Columns, line: usize, label: &str) -> Reading {
         let role = self.role(line, label, false)?;
         if list.entries.is_empty() {
             return self.size.map_or_else(
@@ -245,7 +245,7 @@ impl Puzzle {
     }
 }
 
-fn unreadable(line: usize, text: &str) -> Step {
+fn unreadable(line: usize, text: &str) -> Reading {
     refuse(
         line,
         format!("cannot read {}; to have it passed over, put `# ` before it", excerpt(text.trim())),

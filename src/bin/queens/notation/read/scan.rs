@@ -3,16 +3,17 @@
 use super::brackets::{Brackets, CLOSING, OPENING};
 use super::columns::Columns;
 use super::fen::Fen;
-use super::item::{Item, Kind, Sink, Step, Written, refuse};
-use super::json::{self, Content, MAX_OBJECT_BYTES, ObjectText};
+use super::grid;
+use super::item::{Item, Kind, Reading, Sink, Written, refuse};
+use super::json::{self, MAX_OBJECT_BYTES, ObjectContent, ObjectText};
 use super::line::{self, Line};
+use super::rules::Rules;
 use super::table::Heading;
 use super::text::{tidy, unquoted, without_comment};
-use super::{Rules, grid};
 use crate::human::excerpt;
-use crate::notation::Input;
+use crate::notation::input::Input;
 
-pub fn scan(input: &mut Input, rules: &Rules, sink: Sink) -> Step {
+pub fn scan(input: &mut Input, rules: &Rules, sink: Sink) -> Reading {
     let mut scanner = Scanner::new(rules);
     while let Some(part) = input.next_part()? {
         scanner.take(part.text, part.line, part.ends_line, sink)?;
@@ -37,7 +38,7 @@ impl<'r> Scanner<'r> {
         Scanner { rules, brackets, object: None, is_idle: true, heading: None, bare_heading: None }
     }
 
-    fn take(&mut self, text: &str, line: usize, ends_line: bool, sink: Sink) -> Step {
+    fn take(&mut self, text: &str, line: usize, ends_line: bool, sink: Sink) -> Reading {
         let is_whole_line = self.is_idle && ends_line;
         if is_whole_line
             && self.heading.is_none()
@@ -73,7 +74,7 @@ impl<'r> Scanner<'r> {
     }
 
     /// Takes a line that is a heading, or data under one. Returns whether it was either.
-    fn take_table_line(&mut self, text: &str, line: usize, sink: Sink) -> Step<bool> {
+    fn take_table_line(&mut self, text: &str, line: usize, sink: Sink) -> Reading<bool> {
         if let Some(heading) = Heading::parse(text) {
             self.finish()?;
             (self.heading, self.bare_heading) = (Some(heading), Some(line));
@@ -96,7 +97,7 @@ impl<'r> Scanner<'r> {
         Ok(true)
     }
 
-    fn take_line(&mut self, text: &str, line: usize, sink: Sink) -> Step {
+    fn take_line(&mut self, text: &str, line: usize, sink: Sink) -> Reading {
         let Line { label, kind, remark } = line::parse(text, self.rules);
         sink(Item { line, text, label, kind })?;
         if remark.is_empty() {
@@ -105,7 +106,7 @@ impl<'r> Scanner<'r> {
         sink(Item { line, text: remark, label: "", kind: Kind::Remark })
     }
 
-    fn take_brackets(&mut self, mut text: &str, line: usize, sink: Sink) -> Step {
+    fn take_brackets(&mut self, mut text: &str, line: usize, sink: Sink) -> Reading {
         while !text.is_empty() {
             if self.object.is_none() && json::starts_with_key(text) {
                 self.object = self.brackets.take_new_brace().map(ObjectText::after_brace);
@@ -140,11 +141,11 @@ impl<'r> Scanner<'r> {
         Ok(())
     }
 
-    fn take_object(&mut self, object: &ObjectText, sink: Sink) -> Step {
+    fn take_object(&mut self, object: &ObjectText, sink: Sink) -> Reading {
         let line = object.line;
         match object.content(self.rules).or_else(|cause| refuse(line, cause))? {
-            Content::Square(text) => self.take_brackets(&text, line, sink),
-            Content::Lines(lines) => {
+            ObjectContent::Square(text) => self.take_brackets(&text, line, sink),
+            ObjectContent::Lines(lines) => {
                 self.brackets.pass_object(line, sink)?;
                 for text in lines {
                     let mut scanner = Scanner::new(self.rules);
@@ -156,7 +157,7 @@ impl<'r> Scanner<'r> {
         }
     }
 
-    fn finish(&self) -> Step {
+    fn finish(&self) -> Reading {
         let open_since =
             self.object.as_ref().map(|object| object.line).or(self.brackets.open_since());
         match (open_since, self.bare_heading) {

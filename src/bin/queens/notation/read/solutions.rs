@@ -2,14 +2,14 @@
 
 use super::cells::{is_digits, pieces};
 use super::columns::Columns;
-use super::item::{Item, Kind, Step, Written, refuse};
+use super::item::{Item, Kind, Reading, Written, refuse};
 use super::join::read_items;
+use super::rules::{Drawing, MAX_QUEENS, Rules};
 use super::squares::{Form, WrittenSquare};
 use super::surroundings::{Surroundings, refuse_text};
-use super::{Drawing, Rules};
 use crate::failure::Outcome;
 use crate::human::visible;
-use crate::notation::{Input, MAX_QUEENS};
+use crate::notation::input::Input;
 
 const MAX_QUOTED_CHARACTERS: usize = 200;
 
@@ -37,10 +37,10 @@ impl Found<'_> {
     }
 }
 
-type Visit<'v> = &'v mut dyn FnMut(Found) -> Outcome;
+type VisitBoard<'v> = &'v mut dyn FnMut(Found) -> Outcome;
 
 /// Gives each board to `visit` as soon as it is read.
-pub fn read_solutions(mut input: Input, rules: &Rules, visit: Visit) -> Outcome<Surroundings> {
+pub fn read_solutions(mut input: Input, rules: &Rules, visit: VisitBoard) -> Outcome<Surroundings> {
     let mut listing = Listing { rules: *rules, base: rules.base, ..Listing::default() };
     read_items(&mut input, rules, &mut |item| listing.take(item, visit))?;
     let settled = listing.settle_first_number(true, visit);
@@ -79,7 +79,7 @@ struct Listing {
 }
 
 impl Listing {
-    fn take(&mut self, item: Item, visit: Visit) -> Step {
+    fn take(&mut self, item: Item, visit: VisitBoard) -> Reading {
         match (&self.first_number, &item.kind) {
             (Some(_), Kind::Board(_)) => self.settle_first_number(false, visit)?,
             (Some(first), Kind::Entry(digits))
@@ -136,7 +136,7 @@ impl Listing {
         }
     }
 
-    fn settle_first_number(&mut self, is_board: bool, visit: Visit) -> Step {
+    fn settle_first_number(&mut self, is_board: bool, visit: VisitBoard) -> Reading {
         let Some(FirstNumber { line, text, label, digits }) = self.first_number.take() else {
             return Ok(());
         };
@@ -150,7 +150,7 @@ impl Listing {
         }
     }
 
-    fn take_board(&mut self, written: &Written, item: &Item, visit: Visit) -> Step {
+    fn take_board(&mut self, written: &Written, item: &Item, visit: VisitBoard) -> Reading {
         let mut reading = match written {
             Written::Columns(list) => self.read_columns(list),
             Written::Squares(squares) => self.read_squares(squares),

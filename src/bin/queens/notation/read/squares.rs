@@ -12,8 +12,7 @@
 //! `line` also takes two numbers alone as a pair, and `brackets` takes `(5, 2)` and `queen(5,2)`.
 
 use super::cells::is_separator;
-use crate::checker::Square;
-use crate::notation::MAX_QUEENS;
+use super::rules::{MAX_QUEENS, Square};
 use winnow::ascii::{Caseless, alpha1, digit1, space0, space1};
 use winnow::combinator::{alt, delimited, opt, preceded, separated, separated_pair};
 use winnow::error::EmptyError;

@@ -2,9 +2,10 @@
 
 use super::cells::{is_digits, pieces};
 use super::columns::{DIGITS, ListForm};
-use super::item::{Item, Kind, Step, Written, refuse};
+use super::grid;
+use super::item::{Item, Kind, Reading, Written, refuse};
+use super::rules::{Role, Rules};
 use super::text::{is_only_text, name_of, role_named};
-use super::{Role, Rules, grid};
 use crate::failure::{Failure, Outcome};
 use crate::human::{excerpt, plural};
 
@@ -67,7 +68,7 @@ impl Surroundings {
         is_digits(number) && DIGITS.contains(&number.len()) && has_length && has_label
     }
 
-    pub(super) fn add_number(&mut self, line: usize, digits: &str) -> Step {
+    pub(super) fn add_number(&mut self, line: usize, digits: &str) -> Reading {
         let value = digits.parse().ok().filter(|_| digits.len() < 10 || self.boards > 0);
         let Some(value) = value else {
             return refuse(line, "a column may have one digit or two; put spaces between them");
@@ -82,7 +83,7 @@ impl Surroundings {
     }
 
     /// `size` is that of the board below the numbers, if there is one.
-    pub(super) fn require_no_lost_column(&self, size: Option<u128>) -> Step {
+    pub(super) fn require_no_lost_column(&self, size: Option<u128>) -> Reading {
         let is_lost = |it: &&Total| {
             Some(it.value) != size && self.could_be_lost_column(&it.value.to_string())
         };
@@ -91,12 +92,12 @@ impl Surroundings {
         })
     }
 
-    pub(super) fn add_label(&mut self, item: &Item, rules: &Rules) -> Step {
+    pub(super) fn add_label(&mut self, item: &Item, rules: &Rules) -> Reading {
         self.standing_name = name_of(item.label);
         self.add_text(&Item { label: "", kind: Kind::Text, ..*item }, rules)
     }
 
-    pub(super) fn add_text(&mut self, item: &Item, rules: &Rules) -> Step {
+    pub(super) fn add_text(&mut self, item: &Item, rules: &Rules) -> Reading {
         let &Item { line, text, label, .. } = item;
         if !is_only_text(text) {
             return refuse_text(line, why_unreadable(text, rules));
@@ -108,7 +109,7 @@ impl Surroundings {
         self.require_unlike_the_boards(line, text, label)
     }
 
-    pub(super) fn add_board(&mut self, written: &Written, item: &Item) -> Step {
+    pub(super) fn add_board(&mut self, written: &Written, item: &Item) -> Reading {
         if let Written::Columns(list) = written {
             self.boards_are_numbers |= matches!(list.form, ListForm::Lines | ListForm::Digits);
             self.has_a_column_on_each_line |= list.form == ListForm::Lines;
@@ -142,7 +143,7 @@ impl Surroundings {
     }
 
     /// A number before a board is its size or its place in the file, or a total above the first.
-    fn explain_numbers(&mut self, size: u128) -> Step {
+    fn explain_numbers(&mut self, size: u128) -> Reading {
         self.require_no_lost_column(Some(size))?;
         let (boards, place) = (self.boards, u128::from(self.boards));
         self.totals.retain(|it| {
@@ -159,7 +160,7 @@ impl Surroundings {
         Ok(())
     }
 
-    fn require_one_label(&mut self, written: &Written, item: &Item) -> Step {
+    fn require_one_label(&mut self, written: &Written, item: &Item) -> Reading {
         let has_no_label = item.label.is_empty() && self.standing_name.is_empty();
         if has_no_label && self.style.as_ref().is_some_and(|style| style.name.is_empty()) {
             return Ok(());
@@ -188,7 +189,7 @@ impl Surroundings {
     }
 
     /// Refuses text that would be one of this file's boards, but for a slip.
-    fn require_unlike_the_boards(&self, line: usize, text: &str, label: &str) -> Step {
+    fn require_unlike_the_boards(&self, line: usize, text: &str, label: &str) -> Reading {
         let value = text.trim().trim_start_matches(label).trim_matches([' ', '\t', ':', '=']);
         let is_board = |it: &str| Some(it.len()) == self.latest_size && could_be_columns(it);
         let has_board_of_digits = match self.boards_are_numbers {
@@ -216,7 +217,7 @@ impl Surroundings {
     }
 }
 
-pub(super) fn refuse_text(line: usize, cause: impl std::fmt::Display) -> Step {
+pub(super) fn refuse_text(line: usize, cause: impl std::fmt::Display) -> Reading {
     refuse(line, format!("{cause}; to have the line passed over, start it with `# `"))
 }
 

@@ -23,7 +23,7 @@ pub struct Heading {
 }
 
 /// One line of a table.
-pub struct Record {
+pub struct TableLine {
     /// The wanted cells, with commas between them.
     pub data: String,
     /// What another cell says that the square is.
@@ -45,7 +45,7 @@ impl Heading {
     }
 
     /// Gives `None` for a line that has no number where the data should be.
-    pub fn record(&self, text: &str) -> Result<Option<Record>, String> {
+    pub fn record(&self, text: &str) -> Result<Option<TableLine>, String> {
         let cells = csv_cells(text, self.delimiter);
         let wanted =
             || self.wanted.iter().filter_map(|&index| cells.get(index).map(String::as_str));
@@ -71,7 +71,7 @@ impl Heading {
             .find(is_label)
             .filter(|_| self.wanted.len() == 2)
             .or(self.role_column.as_ref());
-        Ok(Some(Record { data: data.join(","), label: label.cloned().unwrap_or_default() }))
+        Ok(Some(TableLine { data: data.join(","), label: label.cloned().unwrap_or_default() }))
     }
 }
 

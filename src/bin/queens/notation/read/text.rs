@@ -1,7 +1,7 @@
 //! What is not a board: comments, labels, and the text that programs print around their boards.
 
-use super::Role;
 use super::cells::{is_digits, is_separator, whole_number};
+use super::rules::Role;
 use std::borrow::Cow;
 
 /// Replaces the characters that editors and word processors put in place of plain ones.

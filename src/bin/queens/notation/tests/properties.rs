@@ -1,7 +1,7 @@
 //! Seeded properties of the readers, over every notation.
 
 use super::support::{columns_of, faults, input, puzzle, read, sorted};
-use crate::checker::Square;
+use crate::notation::Square;
 use crate::notation::write::write_text;
 use crate::notation::{Format, Role, Rules, read_counts, read_squares};
 use proptest::prelude::*;

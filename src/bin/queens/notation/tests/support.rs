@@ -1,5 +1,5 @@
-use crate::checker::{Square, find_fault};
 use crate::failure::Failure;
+use crate::notation::Square;
 use crate::notation::{Drawing, Input, Role, Rules, no_board, read_puzzle, read_solutions};
 use std::io::Cursor;
 
@@ -40,7 +40,8 @@ pub fn columns_of(bytes: impl AsRef<[u8]>, rules: Rules) -> Result<Vec<Vec<u32>>
 
 /// What `check` finds wrong with each board.
 pub fn faults(text: &str) -> Result<Vec<Option<String>>, String> {
-    let fault = |board: Drawing| find_fault(board.size, &board.queens);
+    let fault =
+        |board: Drawing| queens::check(board.size, &board.queens).err().map(|it| it.to_string());
     let boards = read(text, Rules::default())?.into_iter();
     Ok(boards.map(|board| board.map_or_else(Some, fault)).collect())
 }

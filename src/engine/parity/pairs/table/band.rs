@@ -1,11 +1,11 @@
 //! Adding to one band of a table, eight rows at a time. This is what a flush does.
 
-use super::Table;
-use super::wide::Wide;
+use super::PairTable;
+use super::wide::Overflow;
 use crate::simd::{CACHE_LINE, Simd, prefetch_address, unroll};
 use std::cell::Cell;
 
-impl<S: Simd> Table<S> {
+impl<S: Simd> PairTable<S> {
     /// The band with this index, counted from the one that query group 0 adds to.
     #[inline(always)]
     pub(crate) fn band(&mut self, band: usize) -> Band<'_, S> {
@@ -21,7 +21,7 @@ pub(crate) struct Band<'a, S: Simd> {
     narrow: &'a mut [S::Vector],
     /// The index of its first vector in the whole table.
     first_vector: usize,
-    wide: &'a mut Wide,
+    wide: &'a mut Overflow,
 }
 
 impl<S: Simd> Band<'_, S> {

@@ -26,12 +26,12 @@ mod wide;
 
 use crate::bits::set_bits;
 use crate::simd::{Simd, prefetch_address, words};
-use wide::Wide;
+use wide::Overflow;
 
 /// An entry's group has 16 bits, which limits the rows in all layers together.
 pub(crate) const MAX_ENTRY_GROUPS: usize = 1 << u16::BITS;
 
-pub(crate) struct Table<S: Simd> {
+pub(crate) struct PairTable<S: Simd> {
     simd: S,
     /// The rows in each layer, rounded up to the width of a stripe so that they can be transposed.
     layer_rows: usize,
@@ -43,13 +43,13 @@ pub(crate) struct Table<S: Simd> {
     first_band: usize,
     /// The byte cells, by band, row and stripe.
     narrow: Vec<S::Vector>,
-    wide: Wide,
+    wide: Overflow,
 }
 
-impl<S: Simd> Table<S> {
+impl<S: Simd> PairTable<S> {
     pub(crate) fn new(simd: S) -> Self {
-        let (narrow, wide) = (Vec::new(), Wide::default());
-        Table { simd, layer_rows: 0, stripes: 0, rows: 0, first_band: 0, narrow, wide }
+        let (narrow, wide) = (Vec::new(), Overflow::default());
+        PairTable { simd, layer_rows: 0, stripes: 0, rows: 0, first_band: 0, narrow, wide }
     }
 
     /// The entry group that is row `row` of layer `layer`, when each layer has `rows` rows.
@@ -155,7 +155,7 @@ impl<S: Simd> Table<S> {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        let Wide { ends, cells } = &self.wide;
+        let Overflow { ends, cells } = &self.wide;
         self.narrow.capacity() * S::BYTES + 4 * ends.capacity() + 8 * cells.capacity()
     }
 

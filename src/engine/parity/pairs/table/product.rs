@@ -4,11 +4,11 @@
 //! be read by columns. It is transposed 16 columns at a time, in registers. The bytes are then
 //! multiplied a vector at a time, and the few wide cells one by one.
 
-use super::Table;
+use super::PairTable;
 use crate::simd::{Simd, unroll};
 use std::ops::Range;
 
-impl<S: Simd> Table<S> {
+impl<S: Simd> PairTable<S> {
     /// Within a layer of each table, sets `sums[i]` to the sum of `self[i][j] * other[j][i]` for
     /// `j` in `columns`.
     pub(crate) fn multiply_rows(

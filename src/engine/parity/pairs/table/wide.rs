@@ -7,13 +7,13 @@ use crate::simd::Simd;
 
 /// What was moved out of the byte cells.
 #[derive(Default)]
-pub(super) struct Wide {
+pub(super) struct Overflow {
     /// For each vector of bytes, where its wide cells end in `cells`, or 0 if it has none.
     pub ends: Vec<u32>,
     pub cells: Vec<u64>,
 }
 
-impl Wide {
+impl Overflow {
     /// A vector's wide cells, which are made if it has none.
     #[inline(always)]
     pub(super) fn get_or_make<S: Simd>(&mut self, vector: usize) -> &mut [u64] {

@@ -6,22 +6,22 @@
 
 use super::layout::{NarrowGroup, ROUND, SQUARE_BYTES, SQUARES_IN_COLUMN, VECTOR_BYTES};
 use super::list::{Packets, first_diagonals};
-use super::sums::Sum;
+use super::sums::NarrowSum;
 use super::transpose::{Diagonals, transpose};
 use crate::bits::set_bits;
 use crate::engine::sweep::loops::lattice::MAX_LINES;
-use crate::engine::sweep::loops::schedule::Ending;
+use crate::engine::sweep::loops::schedule::LastColumns;
 use crate::engine::sweep::loops::tools::Choices;
-use crate::simd::{CACHE_LINE, Sieve, Simd, prefetch_address, unroll};
+use crate::simd::{Bitwise, CACHE_LINE, Sieve, prefetch_address, unroll};
 
 /// The buffer of free squares, as `layout` draws it. Only half of its columns can be in use. The
 /// others prove to the compiler that any 16-bit offset is within bounds, and are never touched.
-type Squares<S> = [[[<S as Simd>::Vector; ROUND]; SQUARES_IN_COLUMN]; 2 * MAX_LINES];
+type NarrowSquares<S> = [[[<S as Bitwise>::Vector; ROUND]; SQUARES_IN_COLUMN]; 2 * MAX_LINES];
 
 pub(super) struct Finisher<S: Sieve> {
     falling: Box<Diagonals<S>>,
     rising: Box<Diagonals<S>>,
-    free: Box<Squares<S>>,
+    free: Box<NarrowSquares<S>>,
 }
 
 impl<S: Sieve> Finisher<S> {
@@ -35,7 +35,7 @@ impl<S: Sieve> Finisher<S> {
 
     /// The list has whole chunks.
     #[inline(always)]
-    pub(super) fn finish<T: Sum>(
+    pub(super) fn finish<T: NarrowSum>(
         &mut self,
         sieve: S,
         [falling, rising]: Packets,
@@ -75,7 +75,7 @@ impl<S: Sieve> Finisher<S> {
     }
 
     #[inline(always)]
-    fn count_round<T: Sum, const CHUNKS: usize>(
+    fn count_round<T: NarrowSum, const CHUNKS: usize>(
         &mut self,
         sieve: S,
         choices: &Choices,
@@ -125,11 +125,11 @@ impl<S: Sieve> Finisher<S> {
 
 /// Adds one group's counts to the sums of each ending. The group has `HUBS` different hubs.
 #[inline(always)]
-fn count_group<S: Sieve, T: Sum, const CHUNKS: usize, const HUBS: usize>(
+fn count_group<S: Sieve, T: NarrowSum, const CHUNKS: usize, const HUBS: usize>(
     sieve: S,
-    free: &Squares<S>,
+    free: &NarrowSquares<S>,
     group: &NarrowGroup,
-    endings: &[Ending],
+    endings: &[LastColumns],
     sums: &mut [T],
 ) {
     const COLUMN_BYTES: u16 = (SQUARES_IN_COLUMN * SQUARE_BYTES) as u16;

@@ -12,7 +12,7 @@
 
 use crate::engine::sweep::loops::group::{Group, SLOTS};
 use crate::engine::sweep::loops::lattice::MAX_LINES;
-use crate::simd::Totals;
+use crate::simd::VectorTotals;
 use std::array::from_fn;
 
 /// The most chunks that are counted together. Their squares fit a first-level cache.
@@ -31,8 +31,8 @@ pub(super) struct NarrowGroup {
     pub hubs: [u8; 2],
     pub spokes: [u8; SLOTS],
     /// For each gap between two columns: all ones in the slots that count with it, else zero.
-    pub masks: [Totals; MAX_LINES],
-    /// The same in words, for a pool.
+    pub masks: [VectorTotals; MAX_LINES],
+    /// The masks as whole words, for a pool.
     pub word_masks: [[u64; SLOTS]; MAX_LINES],
 }
 

@@ -13,7 +13,7 @@
 //! A half word of zeros leaves no square free, which makes it the filler that pads a list.
 
 use crate::bits::set_bits;
-use crate::engine::sweep::loops::lattice::{Lattice, SEAT_SHIFT};
+use crate::engine::sweep::loops::lattice::{SEAT_SHIFT, SweptLattice};
 use crate::engine::sweep::loops::queue::{AHEAD, Overfull, Queues, STEP};
 use crate::engine::sweep::loops::tools::{Choices, LONGEST};
 use crate::simd::{PACKET, Packet, Sieve, prefetch_address};
@@ -28,7 +28,7 @@ const SPARE_PACKETS: usize = 21;
 
 /// Where the two diagonals of a row's first square are, in the falling half and in the rising half.
 #[inline(always)]
-pub(super) fn first_diagonals(lattice: Lattice, row: usize) -> [usize; 2] {
+pub(super) fn first_diagonals(lattice: SweptLattice, row: usize) -> [usize; 2] {
     let [falling, rising] = lattice.diagonals(row, 0);
     [31 - falling, rising - 32]
 }

@@ -18,7 +18,7 @@ mod transpose;
 
 use super::queue::{Overfull, Queues};
 use super::stems::{Stem, Stems};
-use super::tools::{Choices, Sums, Tools};
+use super::tools::{Choices, TargetSums, Tools};
 use crate::simd::Sieve;
 use deal::Dealer;
 use finish::Finisher;
@@ -77,7 +77,7 @@ impl<S: Sieve> Tools for Narrow<S> {
         )
     }
 
-    fn finish(&mut self, choices: &Choices, sums: &mut Sums) -> Result<(), Overfull> {
+    fn finish(&mut self, choices: &Choices, sums: &mut TargetSums) -> Result<(), Overfull> {
         self.sieve.run(
             #[inline(always)]
             move || {
@@ -85,14 +85,14 @@ impl<S: Sieve> Tools for Narrow<S> {
                 // A chunk has a packet for each bit that a byte can count.
                 let packets_in_chunk = S::BITS_A_BYTE;
                 match sums {
-                    Sums::Single(sums) => finisher.finish(
+                    TargetSums::Single(sums) => finisher.finish(
                         *sieve,
                         list.packets(packets_in_chunk),
                         choices,
                         groups,
                         sums,
                     ),
-                    Sums::Pooled(sums) => {
+                    TargetSums::Pooled(sums) => {
                         let dealt = dealer.deal(list, packets_in_chunk)?;
                         finisher.finish(*sieve, dealt, choices, groups, sums)
                     }

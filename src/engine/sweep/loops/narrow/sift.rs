@@ -25,7 +25,7 @@ use bytemuck::cast;
 pub(super) struct Sifter<S: Sieve> {
     /// For each packet, a byte for each placement: its free squares in columns 0 to 7 of the row.
     left: Vec<S::Vector>,
-    /// The same for columns 8 to 15.
+    /// As the field above, for columns 8 to 15.
     right: Vec<S::Vector>,
 }
 

@@ -1,10 +1,10 @@
 //! Where the counts of a group of slots are added up: for one seed, or for each seat of a pool.
 
 use super::layout::{NarrowGroup, ROUND};
-use crate::simd::{SeatTotals, Sieve, Totals};
+use crate::simd::{SeatTotals, Sieve, VectorTotals};
 use bytemuck::Pod;
 
-pub(super) trait Sum: Pod {
+pub(super) trait NarrowSum: Pod {
     /// Whether it keeps the seats of a pool apart.
     const IS_POOLED: bool;
     /// The most chunks that are counted before one [`Self::add`]: 3 or 4.
@@ -14,7 +14,7 @@ pub(super) trait Sum: Pod {
     fn add<S: Sieve>(&mut self, sieve: S, counts: [S::Vector; 4], group: &NarrowGroup, gap: usize);
 }
 
-impl Sum for Totals {
+impl NarrowSum for VectorTotals {
     const IS_POOLED: bool = false;
     const ROUND: usize = ROUND;
 
@@ -25,7 +25,7 @@ impl Sum for Totals {
     }
 }
 
-impl Sum for SeatTotals {
+impl NarrowSum for SeatTotals {
     const IS_POOLED: bool = true;
     // A seat has at most 32 placements in a chunk, and each counts at most twice: 192 fits a byte.
     const ROUND: usize = 3;

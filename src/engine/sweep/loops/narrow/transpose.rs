@@ -17,12 +17,12 @@
 
 use super::layout::ROUND;
 use crate::engine::sweep::loops::lattice::MAX_LINES;
-use crate::simd::{Packet, Sieve, Simd, unroll};
+use crate::simd::{Bitwise, Packet, Sieve, unroll};
 use bytemuck::cast;
 
 /// For each diagonal of one direction, a vector for each chunk of a round. The spare diagonals prove
 /// to the compiler that a whole row's, from any first one on, are within bounds.
-pub(super) type Diagonals<S> = [[<S as Simd>::Vector; ROUND]; 32 + MAX_LINES];
+pub(super) type Diagonals<S> = [[<S as Bitwise>::Vector; ROUND]; 32 + MAX_LINES];
 
 /// The lower bit of every two, the lower two of every four, and the lower four of every eight.
 const LOW_ONES: u64 = 0x5555_5555_5555_5555;

@@ -3,7 +3,7 @@
 use crate::engine::sweep::loops::Toolkit;
 use crate::engine::sweep::loops::queue::{Overfull, Queues};
 use crate::engine::sweep::loops::stems::{Stem, Stems};
-use crate::engine::sweep::loops::tools::{Choices, Sums, Tools};
+use crate::engine::sweep::loops::tools::{Choices, TargetSums, Tools};
 use crate::simd::{Backend, Kernel};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -89,7 +89,7 @@ impl Tools for Wrapped {
         self.tools.sift(at, children, to)
     }
 
-    fn finish(&mut self, choices: &Choices, sums: &mut Sums) -> Result<(), Overfull> {
+    fn finish(&mut self, choices: &Choices, sums: &mut TargetSums) -> Result<(), Overfull> {
         (0..self.finishes).try_for_each(|_| self.tools.finish(choices, sums))
     }
 }

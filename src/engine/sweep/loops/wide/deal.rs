@@ -10,17 +10,17 @@ const FILLER: u64 = u64::MAX;
 /// They start on a cache line, so that no vector of them lies in two.
 #[derive(bytemuck::Zeroable)]
 #[repr(align(64))]
-struct Words([u64; CAPACITY]);
+struct DealtWords([u64; CAPACITY]);
 
-pub(super) struct Dealer {
+pub(super) struct WideDealer {
     /// All filler, but for the first `used`.
-    words: Box<Words>,
+    words: Box<DealtWords>,
     used: usize,
 }
 
-impl Dealer {
+impl WideDealer {
     pub(super) fn new() -> Self {
-        Dealer { words: bytemuck::zeroed_box(), used: CAPACITY }
+        WideDealer { words: bytemuck::zeroed_box(), used: CAPACITY }
     }
 
     /// The dealt list, filled up to a multiple of `grain`.

@@ -19,13 +19,13 @@
 //! The eight slots are two groups. A group that is left over takes two packets at once instead.
 
 use super::layout::{ORDERS, Triples};
-use super::list::{ASCENDING, Diagonals, List, free_squares, transpose};
-use super::sums::Sum;
+use super::list::{ASCENDING, WideDiagonals, WideList, free_squares, transpose};
+use super::sums::WideSum;
 use crate::bits::set_bits;
 use crate::engine::sweep::loops::lattice::MAX_LINES;
-use crate::engine::sweep::loops::schedule::Ending;
+use crate::engine::sweep::loops::schedule::LastColumns;
 use crate::engine::sweep::loops::tools::Choices;
-use crate::simd::{CACHE_LINE, Totals, WideSimd, WideVector, prefetch_address, unroll};
+use crate::simd::{CACHE_LINE, VectorTotals, WideSimd, WideVector, prefetch_address, unroll};
 use bytemuck::{Zeroable, cast};
 
 /// The most vectors for one square that are counted together. Those of all squares then about fill
@@ -33,15 +33,15 @@ use bytemuck::{Zeroable, cast};
 const ROUND: usize = 16;
 
 /// Which placements leave one column free, in the top, the middle and the bottom row of each slot.
-type Squares = [WideVector; 3];
+type WideSquares = [WideVector; 3];
 
 #[derive(Zeroable)]
 pub(super) struct ThreeFinisher {
     /// The transposed packets. A group that is left over needs twice a round of them.
-    packets: [[Diagonals; 2]; 2 * ROUND],
+    packets: [[WideDiagonals; 2]; 2 * ROUND],
     /// `free[place of the column][index in the round]`. The extra entry keeps the columns from
     /// competing for the same sets of the cache.
-    free: [[Squares; ROUND + 1]; MAX_LINES],
+    free: [[WideSquares; ROUND + 1]; MAX_LINES],
 }
 
 impl ThreeFinisher {
@@ -50,10 +50,10 @@ impl ThreeFinisher {
     pub(super) fn finish(
         &mut self,
         simd: impl WideSimd,
-        list: &List,
+        list: &WideList,
         choices: &Choices,
         triples: &[Triples],
-        sums: &mut [Totals],
+        sums: &mut [VectorTotals],
     ) {
         let ([falling, rising], groups) = (list.packets(), choices.stem.groups.clone());
         for (falling, rising) in falling.chunks(2 * ROUND).zip(rising.chunks(2 * ROUND)) {
@@ -122,9 +122,9 @@ impl ThreeFinisher {
         &self,
         simd: impl WideSimd,
         len: usize,
-        endings: &[Ending],
+        endings: &[LastColumns],
         triples: &Triples,
-        sums: &mut [Totals],
+        sums: &mut [VectorTotals],
     ) {
         assert!((1..=ROUND).contains(&len));
         for ending in endings {
@@ -145,7 +145,7 @@ impl ThreeFinisher {
             unroll!(order in [0, 1, 2, 3, 4, 5] {
                 total = simd.add_some(total, counts[order], safe[order]);
             });
-            Totals::add(simd, [total, simd.zero()], u8::MAX, sums);
+            VectorTotals::add(simd, [total, simd.zero()], u8::MAX, sums);
         }
     }
 }
@@ -154,7 +154,7 @@ impl ThreeFinisher {
 #[inline(always)]
 fn free_in_column(
     simd: impl WideSimd,
-    [first, second]: [Diagonals; 2],
+    [first, second]: [WideDiagonals; 2],
     choices: &Choices,
     column: usize,
 ) -> [WideVector; 2] {
@@ -166,7 +166,7 @@ fn free_in_column(
 
 /// For each order and slot, how many placements leave its three squares free.
 #[inline(always)]
-fn count_orders(simd: impl WideSimd, [left, middle, right]: [Squares; 3]) -> [WideVector; 6] {
+fn count_orders(simd: impl WideSimd, [left, middle, right]: [WideSquares; 3]) -> [WideVector; 6] {
     let mut counts = [simd.zero(); 6];
     unroll!(order in [0, 1, 2, 3, 4, 5] {
         let [a, b, c] = ORDERS[order];

@@ -17,13 +17,13 @@
 //! The eight slots are two groups. A group that is left over takes two chunks at once instead.
 
 use super::layout::{Pairs, WORDS};
-use super::list::{Diagonals, List, free_squares, transpose};
-use super::sums::Sum;
+use super::list::{WideDiagonals, WideList, free_squares, transpose};
+use super::sums::WideSum;
 use crate::bits::set_bits;
 use crate::engine::sweep::loops::group::SLOTS;
 use crate::engine::sweep::loops::lattice::MAX_LINES;
 use crate::engine::sweep::loops::tools::Choices;
-use crate::simd::{CACHE_LINE, SeatTotals, Totals, WideSimd, WideVector, prefetch_address};
+use crate::simd::{CACHE_LINE, SeatTotals, VectorTotals, WideSimd, WideVector, prefetch_address};
 use bytemuck::{Zeroable, cast, cast_slice};
 
 const CHUNK: usize = 32;
@@ -35,7 +35,7 @@ const ROUND: usize = 16;
 
 #[derive(Zeroable)]
 pub(super) struct TwoFinisher {
-    diagonals: [Diagonals; ROUND],
+    diagonals: [WideDiagonals; ROUND],
     /// `free[chunk][place of the column]` is the vector in the picture above. The extra column keeps
     /// the chunks from competing for the same sets of the cache. The extra chunks put any offset of
     /// eight bits within bounds, so that the compiler drops the checks.
@@ -61,12 +61,12 @@ impl TwoFinisher {
     pub(super) fn finish(
         &mut self,
         simd: impl WideSimd,
-        list: &List,
+        list: &WideList,
         choices: &Choices,
         groups: &[Pairs],
-        sums: &mut [Totals],
+        sums: &mut [VectorTotals],
     ) {
-        simd.compile(
+        simd.run(
             #[inline(always)]
             move || {
                 let [falling, rising] = list.packets();
@@ -91,7 +91,7 @@ impl TwoFinisher {
         groups: &[Pairs],
         sums: &mut [SeatTotals],
     ) {
-        simd.compile(
+        simd.run(
             #[inline(always)]
             move || {
                 for packets in dealt.chunks(ROUND / 2) {
@@ -109,7 +109,7 @@ impl TwoFinisher {
 
     /// Counts the transposed chunks for all the groups of the leaf.
     #[inline(always)]
-    fn add_round<T: Sum>(
+    fn add_round<T: WideSum>(
         &mut self,
         simd: impl WideSimd,
         chunks: usize,
@@ -141,7 +141,7 @@ impl TwoFinisher {
     /// Columns go from left to right. Each one's vectors are saved for when it is on the left of an
     /// ending, and stay in registers for the endings that have it on the right.
     #[inline(always)]
-    fn add<T: Sum, const LEN: usize, const GROUPS: usize>(
+    fn add<T: WideSum, const LEN: usize, const GROUPS: usize>(
         &mut self,
         simd: impl WideSimd,
         [first, second]: [&Pairs; 2],

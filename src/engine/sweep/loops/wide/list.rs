@@ -26,14 +26,14 @@ pub(super) const ASCENDING: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 1
 
 /// A transposed *chunk*, which is half a packet. For each of the 32 falling diagonals and for each
 /// rising one, it has a half word that tells which of the chunk's placements leave that free.
-pub(super) type Diagonals = [[WideVector; 2]; 2];
+pub(super) type WideDiagonals = [[WideVector; 2]; 2];
 
 /// Fills in the two chunks of each packet.
 #[inline(always)]
 pub(super) fn transpose(
     simd: impl WideSimd,
     [falling, rising]: [&[Halves]; 2],
-    chunks: &mut [[Diagonals; 2]],
+    chunks: &mut [[WideDiagonals; 2]],
 ) {
     for (chunks, (falling, rising)) in chunks.iter_mut().zip(falling.iter().zip(rising)) {
         let (falling, rising) = (falling.as_chunks().0, rising.as_chunks().0);
@@ -48,7 +48,7 @@ pub(super) fn transpose(
 #[inline(always)]
 pub(super) fn free_squares(
     simd: impl WideSimd,
-    chunk: Diagonals,
+    chunk: WideDiagonals,
     squares: [WideVector; 2],
 ) -> WideVector {
     simd.and(simd.select(chunk[0], squares[0]), simd.select(chunk[1], squares[1]))
@@ -58,16 +58,16 @@ pub(super) fn free_squares(
 /// they do not compete for the same sets of the cache.
 const SPARE: usize = 5;
 
-pub(super) struct List {
+pub(super) struct WideList {
     /// The falling diagonals and the rising ones. The last packet is filled up with placements
     /// that leave no square free.
     halves: Box<[[Halves; LONGEST / PACKET + SPARE]; 2]>,
     len: usize,
 }
 
-impl List {
+impl WideList {
     pub(super) fn new() -> Self {
-        List { halves: bytemuck::zeroed_box(), len: 0 }
+        WideList { halves: bytemuck::zeroed_box(), len: 0 }
     }
 
     #[inline(always)]

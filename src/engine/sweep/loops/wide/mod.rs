@@ -15,21 +15,21 @@ mod sums;
 
 use super::queue::{Overfull, Queues};
 use super::stems::{Stem, Stems};
-use super::tools::{Choices, Sums, Tools};
+use super::tools::{Choices, TargetSums, Tools};
 use crate::simd::WideSimd;
 use bytemuck::Zeroable;
-use deal::Dealer;
+use deal::WideDealer;
 use finish_three::ThreeFinisher;
 use finish_two::TwoFinisher;
 use layout::{Pairs, Triples};
-use list::{List, PACKET};
-use sift::Sifter;
+use list::{PACKET, WideList};
+use sift::WideSifter;
 
 pub(super) struct Wide<S> {
     simd: S,
-    list: List,
-    sifter: Sifter,
-    dealer: Dealer,
+    list: WideList,
+    sifter: WideSifter,
+    dealer: WideDealer,
     two: Box<TwoFinisher>,
     three: Box<ThreeFinisher>,
     /// The groups of the sweep. `pairs` is empty if three queens are counted, and else `triples` is.
@@ -41,9 +41,9 @@ impl<S: WideSimd> Wide<S> {
     pub(super) fn new(simd: S) -> Self {
         Wide {
             simd,
-            list: List::new(),
-            sifter: Sifter::default(),
-            dealer: Dealer::new(),
+            list: WideList::new(),
+            sifter: WideSifter::default(),
+            dealer: WideDealer::new(),
             two: bytemuck::zeroed_box(),
             three: bytemuck::zeroed_box(),
             pairs: Vec::new(),
@@ -77,7 +77,7 @@ impl<S: WideSimd> Tools for Wide<S> {
     }
 
     fn gather(&mut self, choices: &Choices, queues: &mut Queues) -> Result<usize, Overfull> {
-        self.simd.compile(
+        self.simd.run(
             #[inline(always)]
             move || self.list.gather(self.simd, choices, queues),
         )
@@ -89,23 +89,23 @@ impl<S: WideSimd> Tools for Wide<S> {
         children: &[Stem],
         queues: &mut Queues,
     ) -> Result<(), Overfull> {
-        self.simd.compile(
+        self.simd.run(
             #[inline(always)]
             move || self.sifter.sift(self.simd, &self.list, choices, children, queues),
         )
     }
 
-    fn finish(&mut self, choices: &Choices, sums: &mut Sums) -> Result<(), Overfull> {
+    fn finish(&mut self, choices: &Choices, sums: &mut TargetSums) -> Result<(), Overfull> {
         let Wide { simd, list, dealer, two, three, pairs, triples, .. } = self;
         let counts_three = !triples.is_empty();
         match sums {
-            Sums::Single(sums) if counts_three => simd.compile(
+            TargetSums::Single(sums) if counts_three => simd.run(
                 #[inline(always)]
                 || three.finish(*simd, list, choices, triples, sums),
             ),
-            Sums::Single(sums) => two.finish(*simd, list, choices, pairs, sums),
-            Sums::Pooled(sums) => {
-                let dealt = simd.compile(
+            TargetSums::Single(sums) => two.finish(*simd, list, choices, pairs, sums),
+            TargetSums::Pooled(sums) => {
+                let dealt = simd.run(
                     #[inline(always)]
                     || dealer.deal(list.placements(), PACKET),
                 )?;

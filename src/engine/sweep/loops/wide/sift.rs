@@ -14,7 +14,7 @@
 //! branch on that would often be mispredicted, so the squares that need more are listed, and are
 //! done in a loop of their own.
 
-use super::list::{ASCENDING, Diagonals, Halves, List, free_squares, transpose};
+use super::list::{ASCENDING, Halves, WideDiagonals, WideList, free_squares, transpose};
 use crate::bits::set_bits;
 use crate::engine::sweep::loops::lattice::MAX_LINES;
 use crate::engine::sweep::loops::queue::{AHEAD, Overfull, Positions, Queues, STEP};
@@ -34,21 +34,21 @@ struct Shipment {
 }
 
 #[derive(Default)]
-pub(super) struct Sifter {
+pub(super) struct WideSifter {
     /// These two have an entry for each packet of the list.
-    diagonals: Vec<[Diagonals; 2]>,
+    diagonals: Vec<[WideDiagonals; 2]>,
     shipments: Vec<Shipment>,
     /// Each packet and column with more than a step of survivors, as `packet * MAX_LINES + column`.
     long_ones: Vec<u32>,
 }
 
-impl Sifter {
+impl WideSifter {
     /// Makes a run in each column's queue for each child's row.
     #[inline(always)]
     pub(super) fn sift(
         &mut self,
         simd: impl WideSimd,
-        list: &List,
+        list: &WideList,
         &Choices { lattice, columns, .. }: &Choices,
         children: &[Stem],
         queues: &mut Queues,

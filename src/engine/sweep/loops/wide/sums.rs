@@ -3,10 +3,10 @@
 //! One seed counts the bits of each word, which is one slot. A pool counts those of each byte, which
 //! is one seat of one slot. Either way it takes a few instructions for each ending and round.
 
-use crate::simd::{SeatTotals, Totals, WideSimd, WideVector};
+use crate::simd::{SeatTotals, VectorTotals, WideSimd, WideVector};
 
 /// The sums of one group of slots.
-pub(super) trait Sum: Sized {
+pub(super) trait WideSum: Sized {
     fn count(simd: impl WideSimd, bits: WideVector) -> WideVector;
 
     /// Adds the slots that `keep` names to the sums of one group or two. `counts` are then:
@@ -21,7 +21,7 @@ pub(super) trait Sum: Sized {
     fn add(simd: impl WideSimd, counts: [WideVector; 2], keep: u8, sums: &mut [Self]);
 }
 
-impl Sum for Totals {
+impl WideSum for VectorTotals {
     #[inline(always)]
     fn count(simd: impl WideSimd, bits: WideVector) -> WideVector {
         simd.count_in_words(bits)
@@ -36,7 +36,7 @@ impl Sum for Totals {
     }
 }
 
-impl Sum for SeatTotals {
+impl WideSum for SeatTotals {
     #[inline(always)]
     fn count(simd: impl WideSimd, bits: WideVector) -> WideVector {
         simd.count_in_bytes(bits)

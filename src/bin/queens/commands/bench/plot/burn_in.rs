@@ -2,9 +2,9 @@
 //!
 //! The scale of speed starts at zero, so that a fall looks as large as it is.
 
-use super::chart::{Axis, Chart, Frame, REFERENCE};
+use super::chart::{Chart, ChartAxis, Frame, REFERENCE};
 use super::page::{Page, stroke};
-use crate::commands::bench::benchmark::{Benchmark, Kind};
+use crate::commands::bench::benchmark::{Benchmark, BenchmarkKind};
 use crate::commands::bench::records::BurnInLine;
 use crate::human::plural;
 use crate::picture::{Anchor, Canvas, Font, Point};
@@ -15,7 +15,7 @@ const MOST_DOTS: usize = 60;
 const HEADROOM: f64 = 1.12;
 
 #[derive(Clone, Copy)]
-enum Measure {
+enum BurnInMeasure {
     CountsPerMinute,
     /// This lets a small machine's throttling be compared with a large one's.
     PercentOfFirst,
@@ -30,20 +30,21 @@ pub fn draw(benchmarks: &[Benchmark]) -> String {
         let [frame] = page.frames();
         let threads = plural(benchmark.curve.most_threads() as u64, "thread");
         let title = format!("Counts a minute on {threads}");
-        let chart = draw_chart(&mut page.canvas, frame, &title, &runs, Measure::CountsPerMinute);
+        let chart =
+            draw_chart(&mut page.canvas, frame, &title, &runs, BurnInMeasure::CountsPerMinute);
         mark_change(&mut page.canvas, &chart, runs[0]);
     } else {
         let [left, right] = page.frames();
         let canvas = &mut page.canvas;
-        draw_chart(canvas, left, "Counts a minute", &runs, Measure::CountsPerMinute);
-        draw_chart(canvas, right, "Share of the first rate", &runs, Measure::PercentOfFirst);
+        draw_chart(canvas, left, "Counts a minute", &runs, BurnInMeasure::CountsPerMinute);
+        draw_chart(canvas, right, "Share of the first rate", &runs, BurnInMeasure::PercentOfFirst);
     }
     page.finish()
 }
 
 fn lines(benchmark: &Benchmark) -> &[BurnInLine] {
     match &benchmark.kind {
-        Kind::BurnIn { lines } => lines,
+        BenchmarkKind::BurnIn { lines } => lines,
         _ => &[],
     }
 }
@@ -54,27 +55,29 @@ fn draw_chart(
     frame: Frame,
     title: &str,
     runs: &[&[BurnInLine]],
-    measure: Measure,
+    measure: BurnInMeasure,
 ) -> Chart {
     let longest = runs.iter().copied().flatten().map(|line| line.seconds).fold(0.0, f64::max);
     let (unit_seconds, unit_name) = time_unit(longest);
     let values = |lines: &&[BurnInLine]| -> Vec<[f64; 2]> {
         let speed = |line: &BurnInLine| match measure {
-            Measure::CountsPerMinute => line.counts_per_minute,
-            Measure::PercentOfFirst => 100.0 * line.counts_per_minute / lines[0].counts_per_minute,
+            BurnInMeasure::CountsPerMinute => line.counts_per_minute,
+            BurnInMeasure::PercentOfFirst => {
+                100.0 * line.counts_per_minute / lines[0].counts_per_minute
+            }
         };
         lines.iter().map(|line| [line.seconds / unit_seconds, speed(line)]).collect()
     };
     let series: Vec<Vec<[f64; 2]>> = runs.iter().map(values).collect();
     let fastest = series.iter().flatten().map(|&[_, speed]| speed).fold(0.0, f64::max);
     let speed_unit = match measure {
-        Measure::CountsPerMinute => "",
-        Measure::PercentOfFirst => "%",
+        BurnInMeasure::CountsPerMinute => "",
+        BurnInMeasure::PercentOfFirst => "%",
     };
     let chart = Chart {
         frame,
-        across: Axis::from_zero(longest / unit_seconds, ""),
-        up: Axis::from_zero(HEADROOM * fastest, speed_unit),
+        across: ChartAxis::from_zero(longest / unit_seconds, ""),
+        up: ChartAxis::from_zero(HEADROOM * fastest, speed_unit),
     };
     chart.draw_axes(canvas, title, unit_name);
     for (index, values) in series.iter().enumerate() {

@@ -16,7 +16,7 @@ pub struct Frame {
     pub height: f64,
 }
 
-pub struct Axis {
+pub struct ChartAxis {
     /// The values at its two ends, which must differ.
     pub ends: [f64; 2],
     pub is_logarithmic: bool,
@@ -24,7 +24,7 @@ pub struct Axis {
     pub ticks: Vec<(f64, String)>,
 }
 
-impl Axis {
+impl ChartAxis {
     /// A linear axis from 0 to `end`, with ticks at round numbers that `unit` follows.
     pub fn from_zero(end: f64, unit: &str) -> Self {
         const MOST_STEPS: f64 = 7.0;
@@ -34,7 +34,7 @@ impl Axis {
         let decimals = (-step.log10()).ceil().max(0.0) as usize;
         let values = (0..=(end / step) as usize).map(|index| index as f64 * step);
         let ticks = values.map(|value| (value, format!("{value:.decimals$}{unit}"))).collect();
-        Axis { ends: [0.0, end], is_logarithmic: false, ticks }
+        ChartAxis { ends: [0.0, end], is_logarithmic: false, ticks }
     }
 
     /// How far along the axis a value lies, from 0 to 1.
@@ -47,8 +47,8 @@ impl Axis {
 
 pub struct Chart {
     pub frame: Frame,
-    pub across: Axis,
-    pub up: Axis,
+    pub across: ChartAxis,
+    pub up: ChartAxis,
 }
 
 impl Chart {
@@ -93,7 +93,8 @@ impl Chart {
 
 #[test]
 fn ticks_fall_on_round_numbers() {
-    let labels = |end| Vec::from_iter(Axis::from_zero(end, "").ticks.into_iter().map(|it| it.1));
+    let labels =
+        |end| Vec::from_iter(ChartAxis::from_zero(end, "").ticks.into_iter().map(|it| it.1));
     assert_eq!(labels(547.0), ["0", "100", "200", "300", "400", "500"]);
     assert_eq!(labels(10.02), ["0", "2", "4", "6", "8", "10"]);
     assert_eq!(labels(0.16), ["0.00", "0.05", "0.10", "0.15"]);

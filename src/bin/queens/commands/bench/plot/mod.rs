@@ -9,13 +9,16 @@ mod page;
 mod scaling;
 mod score;
 
-use super::benchmark::{Benchmark, Kind};
+use super::benchmark::{Benchmark, BenchmarkKind};
 
 /// The SVG for at least one benchmark.
 pub fn draw(benchmarks: &[Benchmark]) -> String {
-    if benchmarks.iter().all(|benchmark| matches!(benchmark.kind, Kind::Score { .. })) {
+    if benchmarks.iter().all(|benchmark| matches!(benchmark.kind, BenchmarkKind::Score { .. })) {
         score::draw(benchmarks)
-    } else if benchmarks.iter().all(|benchmark| matches!(benchmark.kind, Kind::BurnIn { .. })) {
+    } else if benchmarks
+        .iter()
+        .all(|benchmark| matches!(benchmark.kind, BenchmarkKind::BurnIn { .. }))
+    {
         burn_in::draw(benchmarks)
     } else {
         // Times against threads are what every kind has, so a mixture is drawn in this way too.

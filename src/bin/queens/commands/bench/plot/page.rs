@@ -2,7 +2,7 @@
 //! A page is filled from the top down.
 
 use super::chart::Frame;
-use crate::commands::bench::benchmark::{Benchmark, Ending};
+use crate::commands::bench::benchmark::{Benchmark, BenchmarkEnding};
 use crate::picture::{Canvas, Font, Stroke};
 use std::path::Path;
 
@@ -63,9 +63,11 @@ impl Page {
         details.extend(file_name.map(|name| name.display().to_string()));
         self.write(x, Font::DETAIL, &details.join(", "));
         match benchmark.ending {
-            Ending::Complete => {}
-            Ending::Interrupted => self.write(x, WARNING, "This run was interrupted."),
-            Ending::WrongResult => self.write(x, WARNING, "This run ended with a WRONG result."),
+            BenchmarkEnding::Complete => {}
+            BenchmarkEnding::Interrupted => self.write(x, WARNING, "This run was interrupted."),
+            BenchmarkEnding::WrongResult => {
+                self.write(x, WARNING, "This run ended with a WRONG result.")
+            }
         }
         if let Some(reason) = benchmark.noise.first() {
             self.write(x, WARNING, &format!("Too noisy to quote: {reason}."));

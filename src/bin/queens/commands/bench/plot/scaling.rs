@@ -1,7 +1,7 @@
 //! Seconds and speed-up against threads. Every scale is logarithmic, so that perfect scaling is a
 //! straight line.
 
-use super::chart::{Axis, Chart, Frame, REFERENCE};
+use super::chart::{Chart, ChartAxis, Frame, REFERENCE};
 use super::page::{Page, stroke};
 use crate::commands::bench::benchmark::Benchmark;
 use crate::commands::bench::curve::{Curve, Timing};
@@ -119,7 +119,7 @@ fn range(curves: &[&Curve], measure: Measure) -> [f64; 2] {
 }
 
 /// Has a tick at each number of threads that was timed.
-fn threads_axis(curves: &[&Curve]) -> Axis {
+fn threads_axis(curves: &[&Curve]) -> ChartAxis {
     let timings = curves.iter().flat_map(|curve| &curve.timings);
     let counts = BTreeSet::from_iter(timings.map(|timing| timing.threads));
     let ticks: Vec<(f64, String)> =
@@ -128,7 +128,7 @@ fn threads_axis(curves: &[&Curve]) -> Axis {
 }
 
 /// Has ticks at powers of two, which `unit` follows.
-fn powers_of_two([low, high]: [f64; 2], unit: &str) -> Axis {
+fn powers_of_two([low, high]: [f64; 2], unit: &str) -> ChartAxis {
     let powers = low.log2().ceil() as i32..=high.log2().floor() as i32;
     let step = 1 + powers.clone().count() / MOST_TICKS;
     let tick = |power: i32| {
@@ -139,10 +139,10 @@ fn powers_of_two([low, high]: [f64; 2], unit: &str) -> Axis {
     logarithmic([low, high], powers.step_by(step).map(tick).collect())
 }
 
-fn logarithmic([low, high]: [f64; 2], ticks: Vec<(f64, String)>) -> Axis {
+fn logarithmic([low, high]: [f64; 2], ticks: Vec<(f64, String)>) -> ChartAxis {
     // A long axis needs a larger factor to gain the same few pixels.
     let padding = PADDING.max((high / low).powf(0.09));
-    Axis { ends: [low / padding, high * padding], is_logarithmic: true, ticks }
+    ChartAxis { ends: [low / padding, high * padding], is_logarithmic: true, ticks }
 }
 
 /// Such as `0.0312`, `1.97` or `118`.

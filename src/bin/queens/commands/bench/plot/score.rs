@@ -1,7 +1,7 @@
 //! Scores as bars, which all start at zero.
 
 use super::page::{MARGIN, Page, stroke};
-use crate::commands::bench::benchmark::{Benchmark, Kind};
+use crate::commands::bench::benchmark::{Benchmark, BenchmarkKind};
 use crate::human::plural;
 use crate::picture::{Font, Point};
 
@@ -71,7 +71,9 @@ fn several_machines(page: &mut Page, benchmarks: &[Benchmark]) {
 
 /// The bars for `single` and for `multi`, as far as the benchmark has them.
 fn bars(benchmark: &Benchmark) -> [Option<Bar>; 2] {
-    let Kind::Score { single, multi, threads } = benchmark.kind else { return [None, None] };
+    let BenchmarkKind::Score { single, multi, threads } = benchmark.kind else {
+        return [None, None];
+    };
     [
         Some(Bar { counts_per_minute: single, threads: 1 }),
         multi.map(|counts_per_minute| Bar { counts_per_minute, threads }),

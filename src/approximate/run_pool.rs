@@ -38,14 +38,14 @@ pub(super) enum Purpose {
 }
 
 /// The threads that work on one board.
-pub(super) struct Crew<'a> {
+pub(super) struct RunPool<'a> {
     routes: &'a [Route],
     backend: Backend,
     workers: Workers,
     seed: u64,
 }
 
-impl<'a> Crew<'a> {
+impl<'a> RunPool<'a> {
     /// Starts the threads that were asked for, or as many as can have `thread_bytes` each.
     pub(super) fn new(
         routes: &'a [Route],
@@ -55,7 +55,7 @@ impl<'a> Crew<'a> {
     ) -> Result<Self, Error> {
         let budget = Budget::new(thread_count(threads)?, None, thread_bytes)?;
         let workers = Workers::new(budget.busy_threads(u64::MAX))?;
-        Ok(Crew { routes, backend: backend(Kernel::Auto)?, workers, seed })
+        Ok(RunPool { routes, backend: backend(Kernel::Auto)?, workers, seed })
     }
 
     pub(super) fn routes(&self) -> &'a [Route] {

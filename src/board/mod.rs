@@ -1,5 +1,11 @@
 //! A board with queens already on it, or squares where none may stand.
 
+mod check;
+mod construct;
+
+pub use check::{Fault, check};
+pub use construct::construct;
+
 use crate::error::Error;
 
 /// The largest board: a row must fit in 64 bits.
@@ -79,8 +85,13 @@ impl Board {
     }
 
     /// The row and column of each given queen.
-    pub(crate) fn queens(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn queens(&self) -> impl Iterator<Item = (usize, usize)> {
         self.squares().filter(|&(row, column)| self.queens[row] >> column & 1 == 1)
+    }
+
+    /// The row and column of each blocked square.
+    pub fn blocked(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.squares().filter(|&(row, column)| self.is_blocked(row, column))
     }
 
     pub(crate) fn is_blocked(&self, row: usize, column: usize) -> bool {
