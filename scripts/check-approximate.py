@@ -3,8 +3,8 @@
 
 Usage: scripts/check-approximate.py QUEENS [margins] [constrained] [hidden] [evenness] [completions]
 
-QUEENS is the program. All the checks take about a quarter of an hour of one core. Everything is seeded,
-and the figures are those of docs/internals/approximate.md. Needs only Python.
+QUEENS is the program. All the checks take about a quarter of an hour of one core. Everything is
+seeded, and the figures are those of docs/internals/approximate.md. Needs only Python.
 """
 
 import json

@@ -30,7 +30,8 @@ Trial = Callable[[str], tuple[float, str]]
 
 # With a million shards, the sweep has at most one unit in each.
 SHARDS = 1_000_000
-# The first output of SplitMix64 with seed 0, by which docs/internals/journal.md deals units to shards.
+# The first output of SplitMix64 with seed 0, by which units are dealt to shards.
+# See docs/internals/journal.md.
 FIRST_OFFSET = 0xE220A8397B1DCDAF
 
 

@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Counts the units of a sweep journal again, by docs/internals/sweep-units.md and docs/internals/journal.md alone.
+"""Counts the units of a sweep journal again, by the docs alone.
+
+Those are docs/internals/sweep-units.md and docs/internals/journal.md.
 
 It visits every solution of a unit, so it takes a second or two a unit at n = 15, and is of no use
 past n = 20. It needs nothing but Python 3.10.

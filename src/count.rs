@@ -261,7 +261,7 @@ impl<'a> Counter<'a> {
 
     /// Times a fixed sample of up to `samples` units of each pass, to learn what the count would
     /// cost. Once `time_limit` has passed no further unit is started, though two of each pass
-    /// always are.
+    /// always are. It also ends early once it has cost a few hundredths of the count.
     ///
     /// It is the cost of the whole run, with its [double check](Self::double_check) and its count
     /// [up to symmetry](Self::unique), whatever was said of shards and checkpoints.

@@ -6,7 +6,7 @@
 
 use crate::board::Board;
 use crate::engine::backtrack::Backtrack;
-use crate::engine::bitmask_job::Bitmask;
+use crate::engine::bitmask::job::Bitmask;
 use crate::engine::parity::{BoardParity, Parity, beats_backtracking};
 use crate::engine::reference::Reference;
 use crate::engine::split::Ranking;

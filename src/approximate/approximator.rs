@@ -1,6 +1,7 @@
 //! Approximate counts: making runs until the margin or the time is reached.
 
 use super::approximation::Approximation;
+use super::exact::{QUICK_SEARCH, can_search};
 use super::pilot::{Pilot, Populations};
 use super::puzzle::{MAX_SIZE, Puzzle};
 use super::reason::NoApproximation;
@@ -9,6 +10,7 @@ use super::run::RunEstimate;
 use super::run_pool::{Purpose, RunPool, Tasks};
 use super::statistics::{Comparison, Interval, LEAST_MARGIN, Moments, StoppingRule};
 use crate::board::Board;
+use crate::count::Counter;
 use crate::error::Error;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -44,7 +46,8 @@ type OnEstimate<'a> = dyn FnMut(&Approximation) -> ControlFlow<()> + Send + 'a;
 /// 128 MiB.
 #[must_use = "an approximator does nothing until it is run"]
 pub struct Approximator<'a> {
-    puzzle: Puzzle,
+    n: usize,
+    board: Option<Board>,
     error: Option<f64>,
     duration: Option<Duration>,
     seed: Option<u64>,
@@ -59,7 +62,8 @@ impl<'a> Approximator<'a> {
     /// Estimates Q(n), for n up to [`MAX_SIZE`](Self::MAX_SIZE).
     pub fn new(n: usize) -> Self {
         Approximator {
-            puzzle: Puzzle::empty(n),
+            n,
+            board: None,
             error: None,
             duration: None,
             seed: None,
@@ -70,7 +74,7 @@ impl<'a> Approximator<'a> {
 
     /// Estimates the number of ways to complete a board.
     pub fn for_board(board: Board) -> Self {
-        Approximator { puzzle: Puzzle::of_board(&board), ..Self::new(0) }
+        Approximator { n: board.size(), board: Some(board), ..Self::new(0) }
     }
 
     /// Runs until the margin is at most this fraction, which is from one millionth to below 1.
@@ -109,7 +113,9 @@ impl<'a> Approximator<'a> {
     /// If an option is out of range, or the system cannot supply the threads or the memory.
     pub fn run(self) -> Result<Approximation, Error> {
         let start = Instant::now();
-        self.puzzle.check_size()?;
+        let n = self.n;
+        let puzzle = self.board.as_ref().map_or(Puzzle::empty(n), Puzzle::of_board);
+        puzzle.check_size()?;
         if let Some(error) = self.error.filter(|error| !(LEAST_MARGIN..1.0).contains(error)) {
             let message =
                 format!("a margin of {error} was asked for; use {LEAST_MARGIN} to below 1");
@@ -121,10 +127,9 @@ impl<'a> Approximator<'a> {
         };
         // Short enough to type again, and for any reader of JSON to keep whole.
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        let n = self.puzzle.size();
         let wanted = (POPULATION_FOR_EACH_ROW * n).max(LEAST_POPULATION);
-        let populations = Populations::new(&self.puzzle, wanted);
-        let routes = Route::all(self.puzzle);
+        let populations = Populations::new(&puzzle, wanted);
+        let routes = Route::all(puzzle);
         let pool = RunPool::new(&routes, self.threads, populations.thread_bytes(), seed)?;
 
         let mut tally = RunsSoFar {
@@ -141,8 +146,12 @@ impl<'a> Approximator<'a> {
             rule: error.map(StoppingRule::new),
             conclusion: None,
         };
-        // However the runs end, the tally has the result.
-        let _ = make_runs(&pool, populations, &mut tally);
+        let search_limit = duration.map_or(QUICK_SEARCH, |all| QUICK_SEARCH.min(all / 4));
+        match self.board.filter(|board| can_search(board, search_limit)) {
+            Some(board) if is_unsteady(&pool, populations) => tally.count_exactly(board)?,
+            // However the runs end, the tally has the result.
+            _ => _ = make_runs(&pool, populations, &mut tally),
+        }
         Ok(tally.approximation())
     }
 }
@@ -150,13 +159,19 @@ impl<'a> Approximator<'a> {
 impl fmt::Debug for Approximator<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Approximator")
-            .field("n", &self.puzzle.size())
+            .field("n", &self.n)
             .field("error", &self.error)
             .field("duration", &self.duration)
             .field("seed", &self.seed)
             .field("threads", &self.threads)
             .finish_non_exhaustive()
     }
+}
+
+/// Whether the smallest population is too small for the board.
+fn is_unsteady(pool: &RunPool, populations: Populations) -> bool {
+    let pilot = Pilot::choose(pool, populations.only_first(), || ControlFlow::Continue(()));
+    pilot.continue_value().is_some_and(|pilot| !pilot.is_steady)
 }
 
 fn make_runs(pool: &RunPool, populations: Populations, tally: &mut RunsSoFar) -> ControlFlow<()> {
@@ -173,6 +188,14 @@ fn make_runs(pool: &RunPool, populations: Populations, tally: &mut RunsSoFar) ->
             tally.keep_time()
         },
     )
+}
+
+/// The result for a count that is known, given as its logarithm.
+fn exactly(log: f64) -> Result<Interval, NoApproximation> {
+    match log.is_finite() {
+        true => Ok(Interval { log, margin: LEAST_MARGIN }),
+        false => Err(NoApproximation::NoSolution),
+    }
 }
 
 /// The runs so far, and when to stop making them.
@@ -199,16 +222,22 @@ impl RunsSoFar<'_> {
         let (log, is_exhaustive) = (outcome.log_estimate(), outcome.is_exhaustive);
         self.comparison.add(outcome.log_estimates);
         self.estimates.add(log);
-        self.conclusion = if is_exhaustive && log.is_finite() {
-            Some(Ok(Interval { log, margin: LEAST_MARGIN }))
-        } else if is_exhaustive {
-            Some(Err(NoApproximation::NoSolution))
+        self.conclusion = if is_exhaustive {
+            Some(exactly(log))
         } else if self.estimates.runs() >= GIVE_UP_AFTER && !self.estimates.has_survivor() {
             Some(Err(NoApproximation::NoneReached))
         } else {
             self.rule.as_mut().and_then(|rule| rule.add(log)).map(Ok)
         };
         if self.conclusion.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Takes the exact count in place of any run, unless time or the caller ends it first.
+    fn count_exactly(&mut self, board: Board) -> Result<(), Error> {
+        let counter = Counter::for_board(board).threads(self.threads);
+        let total = counter.on_progress(|_| self.keep_time()).run()?.total();
+        self.conclusion = total.map(|total| exactly((total as f64).ln()));
+        Ok(())
     }
 
     /// Reports progress if that is due. Breaks if the time is up, or the caller says so.

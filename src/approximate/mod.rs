@@ -10,11 +10,13 @@
 //! | The public face | `approximator`, `approximation`, `sampler` |
 //! | Many runs | `pilot` sizes them, `run_pool` runs them on threads, `statistics` adds them up |
 //! | One run | `run`, which is an `opening` and an `endgame`; `squares` and `promise` serve the opening |
+//! | Boards too tight to sample | `exact` |
 //! | Made once for a board | `puzzle`, `lines`, `guide`, `route` |
 
 mod approximation;
 mod approximator;
 mod endgame;
+mod exact;
 mod guide;
 mod lines;
 mod opening;

@@ -42,6 +42,10 @@ impl Populations {
         Populations { first, largest: if puzzle.is_empty() { first } else { most }, bytes }
     }
 
+    pub(super) fn only_first(self) -> Self {
+        Populations { largest: self.first, ..self }
+    }
+
     pub(super) fn has_choice(self) -> bool {
         self.first < self.largest
     }

@@ -5,6 +5,7 @@
 //! low total. So a run is first accepted with a chance proportional to its total, out of a *ceiling*
 //! that pilot runs fix. Every solution is then equally likely, but for the weight above the ceiling.
 
+use super::exact::{QUICK_SEARCH, can_search};
 use super::pilot::{Pilot, Populations};
 use super::puzzle::Puzzle;
 use super::route::Route;
@@ -154,6 +155,11 @@ impl Sampler {
     ) -> Result<(DrawSource, Evenness), Error> {
         if let Some(all) = all_solutions(pool) {
             return Ok((DrawSource::List(all), Evenness::Exact));
+        }
+        if self.board.as_ref().is_some_and(|board| can_search(board, QUICK_SEARCH))
+            && let all @ (_, Evenness::Exact) = self.search()?
+        {
+            return Ok(all);
         }
         let pilot = Pilot::choose(pool, populations, || ControlFlow::Continue(())).continue_value();
         let Some(pilot) = pilot.filter(|pilot| pilot.estimates.has_survivor()) else {

@@ -13,6 +13,10 @@
 //! Each placement of the first row's queen begins a search of its own, so those can go to different
 //! threads. It uses no symmetry and does not look ahead; the other engines do that.
 
+pub(crate) mod job;
+#[cfg(test)]
+mod tests;
+
 use crate::board::Board;
 
 /// The queens of the rows above one row, as that row sees them.

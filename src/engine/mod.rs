@@ -4,7 +4,6 @@
 mod abilities;
 pub(crate) mod backtrack;
 pub(crate) mod bitmask;
-pub(crate) mod bitmask_job;
 mod breakdown;
 pub(crate) mod parity;
 pub(crate) mod reference;

@@ -26,6 +26,12 @@ const LEAST_MARGIN: f64 = 0.1;
 /// Samples that are taken whatever the time limit.
 const LEAST_SAMPLES: usize = 2;
 
+/// Once it has so many samples and has taken so long, an estimate ends when it has cost this share
+/// of the count. Whoever can wait for little more than that would rather have the count.
+const FAIR_SAMPLES: usize = 12;
+const FAIR_TIME: Duration = Duration::from_secs(1);
+const FAIR_SHARE: f64 = 0.04;
+
 /// What a count is expected to cost.
 #[derive(Clone, Debug)]
 pub struct Estimate {
@@ -129,7 +135,8 @@ pub(crate) fn estimate(
     };
 
     let (mut ratios, mut longest_unit, mut bytes_per_thread) = (Vec::new(), 0.0, 0);
-    Workers::new(budget.busy_threads(samples as u64))?.run(1, time_units, |results, _| {
+    let threads = budget.busy_threads(samples as u64);
+    Workers::new(threads)?.run(1, time_units, |results, _| {
         for result in results {
             let (unit, cost, bytes) = match result {
                 Ok(timing) => timing,
@@ -139,6 +146,12 @@ pub(crate) fn estimate(
             ratios.push(cost * job.nominal_seconds(unit).recip());
             longest_unit = cost.seconds.max(longest_unit);
             bytes_per_thread = bytes_per_thread.max(bytes);
+            let mean_ratio = ratios.iter().map(|it| it.seconds).sum::<f64>() / ratios.len() as f64;
+            let core_seconds_used = start.elapsed().as_secs_f64() * threads as f64;
+            let is_enough = ratios.len() >= FAIR_SAMPLES && start.elapsed() >= FAIR_TIME;
+            if is_enough && core_seconds_used >= FAIR_SHARE * mean_ratio * draws.total() {
+                next.fetch_max(samples, Relaxed);
+            }
         }
         Ok(())
     })?;

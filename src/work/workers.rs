@@ -1,6 +1,7 @@
 //! The one way in which work is spread over threads: each worker sends its results down a channel,
 //! and the calling thread takes them.
 
+use super::memory::Budget;
 use super::stop::Stop;
 use crate::error::Error;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -11,9 +12,11 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 pub struct Workers(ThreadPool);
 
 impl Workers {
-    /// Starts the threads.
+    /// Starts the threads, or as many as the limits on memory have room for. A thread that runs
+    /// out while it starts would abort the program.
     pub fn new(threads: usize) -> Result<Self, Error> {
-        let pool = ThreadPoolBuilder::new().num_threads(threads.max(1)).build();
+        let threads = Budget::new(threads.max(1), None, 0)?.threads;
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map(Workers).map_err(|error| {
             // The system gives the same error when it has no memory for a stack as when there are
             // too many threads.

@@ -139,7 +139,7 @@ fn each_kind_that_release_0_2_saved_is_read_and_drawn_in_its_own_way() {
 
     let (ran, plot) = compare_and_plot(&[OLD_RESULT, SCALING, SCORE, BURN_IN].concat());
     assert_eq!(ran.json().len(), 2 + 2 + 2 + 1);
-    assert!(plot.contains("The workloads differ"));
+    assert!(plot.contains("the workloads differ"));
 }
 
 #[test]
@@ -154,9 +154,47 @@ fn each_machine_has_bars_as_long_as_its_scores() {
     let (ran, plot) = compare_and_plot(&(score(100.0, 800.0) + &score(400.0, 1600.0)));
     assert!(ran.err.is_empty() && !plot.contains("noisy"), "{ran:?}");
     let width = |bar: &str| bar.split("width=\"").nth(1)?.split('"').next()?.parse::<f64>().ok();
-    let bars = plot.lines().filter(|line| line.contains(r#"height="24.0""#));
+    let bars = plot.lines().filter(|line| line.contains(r#"height="22.0""#));
     let lengths: Vec<f64> = bars.filter_map(width).collect();
-    assert_eq!([lengths[2] / lengths[0], lengths[3] / lengths[1]], [4.0, 2.0]);
+    // Lengths are rounded to a tenth of a pixel.
+    let ratios = [lengths[2] / lengths[0], lengths[3] / lengths[1]];
+    assert_eq!(ratios.map(|ratio| format!("{ratio:.1}")), ["4.0", "2.0"]);
+}
+
+#[test]
+fn labelled_scores_are_compared_by_their_ratios_across_releases_and_kernels() {
+    let score = |label: &str, release: &str, kernel: &str, factor: f64| {
+        let fields = json!({
+            "workload": format!("parity-18-v{release}"), "single": 100.0 * factor, "multi": 400.0 * factor,
+            "threads": 4, "kernel": kernel, "processor": "P", "cores": 4, "version": format!("{release}.0"),
+            "classic_workload": "bitmask-16-r1", "classic_single": 8.0 * factor,
+            "classic_multi": 30.0 * factor, "label": label,
+        });
+        format!("{fields}\n")
+    };
+    let same = score("old <box>", "0.4", "avx2", 1.0) + &score("new", "0.4", "avx512", 1.5);
+    let table = feed("bench --compare -", &same).ok();
+    let last: Vec<&str> = table.lines().last().unwrap().split_whitespace().collect();
+    assert_eq!(last.join(" "), "[2] new avx512 150.0 1.50 600.0 1.50 12.00 1.50 45.00 1.50");
+    assert!(!table.contains("seconds"));
+
+    let (ran, plot) = compare_and_plot(&(same + &score("later", "0.5", "neon", 2.0)));
+    let row = ran.json().pop().unwrap();
+    assert!(
+        row["classic_multi_ratio"] == 2.0
+            && row["multi_ratio"].is_null()
+            && row["label"] == "later"
+    );
+    assert!(ran.err.contains("only the classic figures") && plot.contains("old &lt;box&gt;: P"));
+}
+
+#[test]
+fn a_label_is_the_last_column_of_a_result() {
+    let table = run("bench 8 -t 1 --runs 1 --label =rack7 --format csv").out;
+    let lines: Vec<&str> = table.lines().collect();
+    assert!(lines[0].ends_with(",noisy,label") && lines[1].ends_with(",'=rack7"), "{table}");
+    run(&format!("bench 8 --label {}", "x".repeat(81))).fails(2, "1 to 80 characters");
+    assert!(run("--help").ok().contains("Score this machine, burn it in"));
 }
 
 #[test]

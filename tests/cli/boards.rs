@@ -147,6 +147,31 @@ fn all_wants_every_solution_once_in_any_order() {
 }
 
 #[test]
+fn an_answer_must_keep_to_its_puzzle() {
+    // Nauck's puzzle of 1850 has two solutions.
+    let answers = run("list 8 --place b4,d5").ok();
+    assert_eq!(feed("check --size 8 --place b4,d5 --all", &answers).status, 0);
+    let one = feed("check --size 8 --place b4,d5 --all", answers.lines().next().unwrap());
+    assert!(one.status == 1 && one.err.contains("lacks 1 of the 2 solutions"), "{one:?}");
+    feed("check --place b4", "2 4 1 3").fails(2, "--size");
+    feed("check --board -", "2 4 1 3").fails(2, "both");
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("puzzle"), ".#..\n....\n....\n....\n").unwrap();
+    let rows =
+        run_in(folder.path(), "check --board puzzle --format json", "2 4 1 3\n3 1 4 2\n").json();
+    let fault = "the queen on row 1, column 2 is on a blocked square";
+    assert_eq!(
+        rows[0],
+        serde_json::json!({"line": 1, "valid": false, "size": 4, "fault": fault, "read_as": "2 4 1 3"})
+    );
+    assert_eq!(rows[1]["valid"], true);
+    assert!(
+        feed("check --size 4 --place 1:3", "2 4 1 3").out.contains("row 1, column 3 is missing")
+    );
+}
+
+#[test]
 fn a_board_file_is_always_described_in_one_line() {
     let ran = feed("count --board -", ".#..\n....\n...Q\n....\n");
     let expected = "note: standard input has size 4, 1 queen (3:4) and 1 blocked square (1:2)\n";

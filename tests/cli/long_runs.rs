@@ -73,7 +73,7 @@ fn an_audit_that_was_killed_twice_ends_as_an_unbroken_one_does() {
 }
 
 #[test]
-fn a_count_of_days_names_approximate_and_gives_no_time_that_it_has_not_measured() {
+fn a_long_count_names_known_or_approximate_and_gives_no_time_that_it_has_not_measured() {
     let folder = tempdir().unwrap();
     let first_line = |line: &str| {
         let mut child = start(folder.path(), &format!("{line} -t 1 --progress"));
@@ -82,7 +82,8 @@ fn a_count_of_days_names_approximate_and_gives_no_time_that_it_has_not_measured(
         child.wait().unwrap();
         said.unwrap().unwrap()
     };
-    for (line, n) in [("27", 27), ("27 --checkpoint whole", 27), ("40 --place 1:1", 40)] {
+    assert!(first_line("27").ends_with("is published; `queens known 27` prints it"));
+    for (line, n) in [("30", 30), ("30 --checkpoint whole", 30), ("40 --place 1:1", 40)] {
         let start = format!("note: n = {n} is a very long count; `queens approximate`");
         assert!(first_line(line).starts_with(&start), "{line}");
     }

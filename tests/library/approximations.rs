@@ -78,6 +78,20 @@ fn boards_with_given_queens_and_blocked_squares_agree_with_their_counts() {
 
 /// An empty board and one with a blocked square are sampled by different guides and endgames.
 #[test]
+fn a_board_too_tight_to_sample_is_searched() {
+    for seed in 1..4 {
+        let (board, fits) = planted(47, 0, 0.885, seed);
+        let approximation = Approximator::for_board(board.clone()).seed(seed).run().unwrap();
+        let log10 = (exact_count(&board) as f64).log10();
+        assert!((approximation.log10().unwrap() - log10).abs() < 1e-6, "{approximation}");
+        let flow = Sampler::for_board(board).for_each(3, |columns| {
+            if fits(columns) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        assert_eq!(flow.unwrap(), ControlFlow::Continue(Evenness::Exact));
+    }
+}
+
+#[test]
 fn a_blocked_corner_of_a_large_board_changes_little() {
     let mut board = Board::new(64).unwrap();
     board.block(0, 0).unwrap();
@@ -127,7 +141,11 @@ fn board_without_solution() -> Board {
 #[test]
 fn no_solution_is_said_only_where_it_is_proved() {
     let reason = |board| Approximator::for_board(board).seed(1).threads(1).run().unwrap().log10();
-    assert_eq!(reason(board_without_solution()), Err(NoApproximation::NoneReached));
+    // The exact search settles this board, unless it is given too little time.
+    assert_eq!(reason(board_without_solution()), Err(NoApproximation::NoSolution));
+    let hurried = Approximator::for_board(board_without_solution());
+    let unproved = hurried.duration(Duration::from_micros(100)).run().unwrap().log10();
+    assert!(unproved.is_err_and(|reason| reason != NoApproximation::NoSolution));
     let flow = Sampler::for_board(board_without_solution()).for_each(1, |_| ControlFlow::Break(()));
     assert_eq!(flow.unwrap(), ControlFlow::Continue(Evenness::NoSolution));
 

@@ -1,7 +1,8 @@
 //! The command line's shape: its commands, and what it means to name none.
 
 use crate::commands::{
-    approximate, audit, bench, check, construct, count, estimate, list, merge, status, verify,
+    approximate, audit, bench, check, construct, count, estimate, known, list, merge, status,
+    verify,
 };
 use clap::{Parser, Subcommand};
 use std::ffi::OsString;
@@ -26,7 +27,8 @@ const EXAMPLES: &str = "\
 Examples:
   queens 18                   Count the solutions for 18 queens (short for `queens count 18`)
   queens verify               Test this build against the published sequence
-  queens bench                See how this machine scales
+  queens bench --score        Score this machine
+  queens known 27             Print the published count
   queens estimate 26          What would n = 26 cost here?
   queens approximate 100      About how many solutions are there for 100 queens?
   queens list 8 --limit 1 --format grid
@@ -38,6 +40,8 @@ Exit status: 0 success; 1 a check failed; 2 bad usage, bad input or an I/O error
 pub enum Command {
     /// Count the solutions for one size or a range
     Count(count::CountArgs),
+    /// Print published counts, without counting
+    Known(known::KnownArgs),
     /// Estimate a count by sampling, with a margin, for boards too large to count
     Approximate(approximate::ApproximateArgs),
     /// Print the solutions in lexicographic order, or random ones
@@ -48,7 +52,7 @@ pub enum Command {
     Check(check::CheckArgs),
     /// Test every engine and kernel against the published values
     Verify(verify::VerifyArgs),
-    /// Time a count on more and more threads
+    /// Score this machine, burn it in, or time a count on more and more threads
     Bench(bench::BenchArgs),
     /// Time a sample of a count, to tell what all of it would cost
     Estimate(estimate::EstimateArgs),

@@ -13,6 +13,8 @@ use std::time::{Duration, Instant};
 const SHOW_AFTER: Duration = Duration::from_millis(500);
 /// A count that is longer than this takes "days", and an approximation may serve its user better.
 const APPROXIMATE_OVER: Duration = Duration::from_secs(2 * 86_400);
+/// A count that is longer than this is worth a hint that its result is published.
+const KNOWN_OVER: Duration = Duration::from_secs(300);
 /// The positions of the bar.
 const STEPS: u64 = 1000;
 /// Each line of progress comes after as long again as the run has lasted, within these bounds.
@@ -25,11 +27,34 @@ enum Style {
     Lines,
 }
 
+/// What to tell the user of a count that looks long.
+#[derive(Clone, Copy)]
+pub enum Advice {
+    /// The count of this size is published.
+    Known(usize),
+    Approximate,
+}
+
+impl Advice {
+    /// The text, if the count is long enough for it.
+    fn for_count_of(self, length: Duration) -> Option<String> {
+        match self {
+            Advice::Known(n) if length > KNOWN_OVER => {
+                Some(format!("is a long count, and is published; `queens known {n}` prints it"))
+            }
+            Advice::Approximate if length > APPROXIMATE_OVER => Some(
+                "is a very long count; `queens approximate` gives the first digits of the total in a minute".into(),
+            ),
+            _ => None,
+        }
+    }
+}
+
 /// How a command shows the progress of its counts.
 pub struct Meter {
     style: Style,
     quiet: bool,
-    advises: bool,
+    advice: Option<Advice>,
 }
 
 impl Meter {
@@ -45,12 +70,12 @@ impl Meter {
             (false, false) if std::io::stderr().is_terminal() => Style::Bar,
             _ => Style::Silent,
         };
-        Ok(Meter { style, quiet, advises: false })
+        Ok(Meter { style, quiet, advice: None })
     }
 
-    /// Whether a count that looks like taking days names `approximate`, once, on a terminal or off.
-    pub fn advising(self, advises: bool) -> Self {
-        Meter { advises: advises && !self.quiet, ..self }
+    /// The advice is given once, on a terminal or off.
+    pub fn advising(&self, advice: Option<Advice>) -> Self {
+        Meter { advice: advice.filter(|_| !self.quiet), ..*self }
     }
 
     /// The report of a count or shard that ran to its end.
@@ -76,7 +101,7 @@ impl Meter {
     pub fn gauge(&self, label: &str) -> Gauge {
         Gauge {
             style: self.style,
-            advises: self.advises,
+            advice: self.advice,
             notes_shown: 0,
             label: label.into(),
             start: None,
@@ -93,8 +118,8 @@ pub fn interruption(message: String) -> Failure {
 /// The progress of one count or audit, from its first report until it is dropped.
 pub struct Gauge {
     style: Style,
-    /// Whether `approximate` is still to be named, if the count looks long.
-    advises: bool,
+    /// What is still to be said, if the count looks long.
+    advice: Option<Advice>,
     notes_shown: usize,
     label: String,
     start: Option<Instant>,
@@ -115,10 +140,10 @@ impl Gauge {
             self.make_way(|| note_all(new_notes));
             self.notes_shown = progress.notes().len();
         }
-        if self.advises && progress.time_left() > APPROXIMATE_OVER {
-            self.advises = false;
-            let advice = "`queens approximate` gives the first digits of the total in a minute";
-            self.make_way(|| note(format!("note: {} is a very long count; {advice}", self.label)));
+        let length = elapsed.saturating_add(progress.time_left());
+        if let Some(text) = self.advice.and_then(|advice| advice.for_count_of(length)) {
+            self.advice = None;
+            self.make_way(|| note(format!("note: {} {text}", self.label)));
         }
         self.show_at(elapsed, progress.fraction(), &time_left(progress))
     }

@@ -17,6 +17,15 @@ impl Sequence {
         self.values.get(n.checked_sub(self.first)?).copied()
     }
 
+    /// Who published the value for `n`.
+    pub fn source(&self, n: usize) -> String {
+        match n {
+            _ if n <= self.in_oeis => format!("OEIS {}", self.id),
+            28 => "peterallenwebb/pnqueens and SergeyChere/colorsplit-nqueens, which agree".into(),
+            _ => "peterallenwebb/pnqueens, unconfirmed".into(),
+        }
+    }
+
     /// Where the value for `n` is from, and how firm it is: `OEIS A000170 has 92`.
     pub fn cite(&self, n: usize, value: u128) -> String {
         let id = self.id;

@@ -49,13 +49,15 @@ pub(crate) fn expected_seconds(board: &Board, breakdown: Breakdown) -> f64 {
 /// The method for all units, and its seconds. The tight search would not have begun with the first
 /// rows, so the units can take it many times as long as the whole board would.
 fn choose_method(prefixes: &Prefixes, rows: &Rows) -> (Method, f64) {
-    const SAMPLED_UNITS: u64 = 256;
+    const SAMPLED_UNITS: usize = 256;
     match Method::choose(std::slice::from_ref(rows), QUICK_SAMPLE, MARGIN) {
         (Method::TightestFirst, LONG_SECONDS..) => {
-            let sampled = 0..prefixes.units().min(SAMPLED_UNITS);
-            let units: Vec<Rows> = sampled.map(|unit| rows.below(prefixes.of(unit))).collect();
+            let all = (0..prefixes.units()).map(|unit| prefixes.of(unit));
+            let allowed = all.filter(|prefix| rows.allows(prefix));
+            let sampled = allowed.clone().take(SAMPLED_UNITS);
+            let units: Vec<Rows> = sampled.map(|prefix| rows.below(prefix)).collect();
             let (method, seconds) = Method::choose(&units, 8 * QUICK_SAMPLE, MARGIN);
-            (method, seconds * prefixes.units() as f64 / units.len().max(1) as f64)
+            (method, seconds * allowed.count() as f64 / units.len().max(1) as f64)
         }
         choice => choice,
     }
@@ -193,7 +195,12 @@ impl Searcher<'_> {
     /// A unit's subtotals without its image. They are short if `give_up` says so first.
     fn own_subtotals(&mut self, unit: u64, give_up: &dyn Fn() -> bool) -> Vec<u128> {
         let (job, n) = (self.job, self.job.rows.size());
-        let (board, mut subtotals) = (job.board_of(unit), vec![0; job.width()]);
+        let mut subtotals = vec![0; job.width()];
+        // The prefixes ignore what forced queens attack, so these may rule out nearly all of them.
+        if !job.rows.allows(job.prefixes.of(unit)) {
+            return subtotals;
+        }
+        let board = job.board_of(unit);
         if let Some(only) = job.only_subtotal(unit) {
             subtotals[only] = self.count(&board, give_up);
             return subtotals;

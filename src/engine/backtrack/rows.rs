@@ -56,6 +56,11 @@ impl Rows {
         }
     }
 
+    /// Whether the first rows allow queens on these columns.
+    pub(crate) fn allows(&self, prefix: &[u8]) -> bool {
+        prefix.iter().zip(&self.allowed).all(|(column, allowed)| allowed >> column & 1 == 1)
+    }
+
     /// This board with queens in the first rows, on these columns.
     pub(crate) fn below(&self, prefix: &[u8]) -> Self {
         let mut rows = self.clone();

@@ -63,6 +63,28 @@ fn check_against_the_reference(board: &Board, searches: &mut [Search]) -> usize 
     expected.len()
 }
 
+#[test]
+fn units_that_forced_queens_rule_out_count_nothing_and_the_rest_count_all() {
+    let (n, mut board) = (24, Board::new(24).unwrap());
+    for (row, queen) in staircase(n).into_iter().enumerate().skip(12) {
+        for column in (0..n).filter(|&column| column != queen) {
+            board.block(row, column).unwrap();
+        }
+    }
+    let job = Backtrack::new(&board, false, fastest());
+    let settled = Rows::new(&board).settled();
+    let allowed = (0..job.units()).filter(|&unit| settled.allows(job.prefixes.of(unit))).count();
+    assert!(10 * allowed < job.units() as usize, "{allowed} of {}", job.units());
+
+    let (mut worker, stop) = (job.worker(0), Stop::default());
+    let total: u128 = (0..job.units()).map(|unit| worker.run(unit, &stop).unwrap()).sum();
+    let mut given = Board::new(n).unwrap();
+    for (row, queen) in staircase(n).into_iter().enumerate().skip(12) {
+        given.place(row, queen).unwrap();
+    }
+    assert_eq!(total, check_against_the_reference(&given, &mut []) as u128);
+}
+
 /// The tests that `scripts/test-kernels.sh` runs under emulation.
 mod on_every_kernel {
     use super::*;

@@ -51,12 +51,31 @@ impl Constraints {
         self.legend.is_given() || self.role.is_some()
     }
 
+    pub fn rules(&self) -> Outcome<Rules> {
+        self.legend.rules()
+    }
+
+    /// The board, if a queen is placed or a file is named. The legend may be for another file.
+    pub fn puzzle(&self, n: Option<usize>) -> Outcome<Option<Board>> {
+        if !self.has_file() && self.role.is_some() {
+            return bad_input("--as says how to read --board FILE");
+        }
+        if !self.has_file() && !self.place.is_empty() && n.is_none() {
+            return bad_input("--place needs the size of the board; give --size N");
+        }
+        (self.has_file() || !self.place.is_empty()).then(|| self.read(n)).transpose()
+    }
+
     /// The board of size `n`, or else of the file's size.
     pub fn board(&self, n: Option<usize>) -> Outcome<Board> {
         if self.describes_file() && !self.has_file() {
             return bad_input("--queen, --blocked, --base and --as say how to read --board FILE");
         }
-        let rules = Rules { size: n, ..self.legend.rules()? };
+        self.read(n)
+    }
+
+    fn read(&self, n: Option<usize>) -> Outcome<Board> {
+        let rules = Rules { size: n, ..self.rules()? };
         let drawing =
             self.board.as_ref().map(|path| read_board(path, &rules, self.role)).transpose()?;
         let (size, mut queens, blocked) = match (drawing, n) {

@@ -6,9 +6,10 @@ use super::question::{PassOptions, QuestionOptions, is_dash};
 use super::totals::{Printer, fields};
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human;
-use crate::meter::Meter;
+use crate::meter::{Advice, Meter};
 use crate::options::TableFormat;
 use crate::output::{self, Output};
+use crate::published;
 use crate::sizes::Sizes;
 use crate::state_folder;
 use crate::stderr::note;
@@ -110,6 +111,16 @@ pub fn run(args: &CountArgs, quiet: bool, out: &Output) -> Outcome {
     }
 }
 
+fn advice(args: &CountArgs, board: &Board) -> Option<Advice> {
+    let is_total = board.is_empty() && !args.question.by_first_row && !args.question.by_square;
+    match published::ALL.get(board.size()) {
+        // Whoever runs shards has chosen an exact count, and would be told once for each.
+        _ if args.shard.is_some() => None,
+        Some(_) if is_total => Some(Advice::Known(board.size())),
+        _ => Some(Advice::Approximate),
+    }
+}
+
 fn count(args: &CountArgs, quiet: bool, out: &Output) -> Outcome {
     let skip = args.question.paths_to_skip(&args.skip)?;
     let (boards, in_range) = (boards(args)?, matches!(args.sizes, Some(Sizes::Range(_))));
@@ -119,12 +130,12 @@ fn count(args: &CountArgs, quiet: bool, out: &Output) -> Outcome {
         }
         heat_map::check_path(path)?;
     }
-    // Whoever runs shards has chosen an exact count, and would be told once for each.
-    let meter = Meter::with_lines(quiet, args.progress)?.advising(args.shard.is_none());
+    let meter = Meter::with_lines(quiet, args.progress)?;
     let mut printer = Printer::new(out, args.format);
     let mut automatic_checkpoints = Vec::new();
     for board in boards {
         let label = format!("n = {}", board.size());
+        let meter = meter.advising(advice(args, &board));
         let counter = skip.iter().fold(counter(args, board), Counter::skip);
         let interrupted = |report: &Report| interruption(args, report, &automatic_checkpoints);
         let report = meter.run_or_else(&label, counter, interrupted)?;
@@ -168,8 +179,8 @@ fn boards(args: &CountArgs) -> Outcome<Vec<Board>> {
             let sizes = range.clone().filter(|&n| n > 0 || !skips_zero);
             sizes.map(|n| constraints.board(Some(n))).collect()
         }
-        Some(Sizes::One(n)) => Ok(vec![constraints.board(Some(*n))?]),
-        None => Ok(vec![constraints.board(None)?]),
+        Some(Sizes::One(n)) => Ok(vec![args.question.board(Some(*n))?]),
+        None => Ok(vec![args.question.board(None)?]),
     }
 }
 

@@ -10,6 +10,7 @@ pub mod count;
 pub mod estimate;
 mod heat_map;
 mod history;
+pub mod known;
 pub mod list;
 pub mod manual;
 mod memory;

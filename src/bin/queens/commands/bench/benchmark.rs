@@ -32,14 +32,21 @@ pub struct Benchmark {
 pub enum BenchmarkKind {
     Scaling,
     Score {
-        single: f64,
-        multi: Option<f64>,
+        vector: Figures,
+        classic: Option<Figures>,
         threads: usize,
     },
     /// There is at least one line.
     BurnIn {
         lines: Vec<BurnInLine>,
     },
+}
+
+/// What a score found for one workload.
+pub struct Figures {
+    pub workload: String,
+    /// `single` and `multi`, as far as they were measured.
+    pub rates: [Option<f64>; 2],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,13 +88,21 @@ impl Benchmark {
         let multi = score.multi.map(|multi| amount("multi", multi)).transpose()?;
         let mut timings = vec![Timing::at_rate(1, single)];
         timings.extend(multi.filter(|_| threads > 1).map(|rate| Timing::at_rate(threads, rate)));
+        let vector = Figures { workload: score.workload.clone(), rates: [Some(single), multi] };
+        let rate = |field, rate: Option<f64>| rate.map(|rate| amount(field, rate)).transpose();
+        let rates = [
+            rate("classic_single", score.classic.classic_single)?,
+            rate("classic_multi", score.classic.classic_multi)?,
+        ];
+        let classic =
+            score.classic.classic_workload.clone().map(|workload| Figures { workload, rates });
         Ok(Benchmark {
             file: None,
             machine: score.machine.clone(),
             workload: format!("score {}", score.workload),
             kernel: score.kernel.clone(),
             curve: Curve { timings },
-            kind: BenchmarkKind::Score { single, multi, threads },
+            kind: BenchmarkKind::Score { vector, classic, threads },
             ending: if score.complete {
                 BenchmarkEnding::Complete
             } else {
@@ -147,12 +162,27 @@ impl Benchmark {
         format!("queens {version}, {workload}{}", kernel.unwrap_or_default())
     }
 
-    /// Its `single` and its `multi`, as far as it has them.
-    pub fn scores(&self) -> [Option<f64>; 2] {
-        match self.kind {
-            BenchmarkKind::Score { single, multi, .. } => [Some(single), multi],
+    /// The figures of the vector workload and of the classic one, as far as it has them.
+    pub fn scores(&self) -> [Option<&Figures>; 2] {
+        match &self.kind {
+            BenchmarkKind::Score { vector, classic, .. } => [Some(vector), classic.as_ref()],
             _ => [None, None],
         }
+    }
+}
+
+/// What cannot be compared among these, if anything.
+pub fn workload_warning(benchmarks: &[Benchmark]) -> Option<&'static str> {
+    let classic = |benchmark: &Benchmark| benchmark.scores()[1].map(|it| it.workload.clone());
+    let first = benchmarks.first()?;
+    let share_classic =
+        benchmarks.iter().all(|it| classic(it).is_some() && classic(it) == classic(first));
+    match (benchmarks.iter().all(|it| it.workload == first.workload), share_classic) {
+        (true, _) => None,
+        (false, true) => {
+            Some("the vector workloads differ, so only the classic figures can be compared")
+        }
+        (false, false) => Some("the workloads differ, so the speeds cannot be compared"),
     }
 }
 

@@ -165,7 +165,7 @@ fn a_wrong_result_ends_a_burn_in_at_once_and_names_the_core() {
         processors.as_ref().map_or("thread 1".into(), |it| format!("core {}", it.core_of(0)));
     let workload = Workload { n: 8, engine: Engine::Parity, kernel: Kernel::Auto, processors };
     let load = Load { workload, expected: 93, threads: 1 };
-    let (out, machine) = (Output::new(), Machine::this(true));
+    let (out, machine) = (Output::new(), Machine::this(true, None));
     let hour = Duration::from_secs(3600);
     let burn_in = run(&load, hour, &machine, &mut TextTable::new(&out, TableFormat::Csv)).unwrap();
     let failure = burn_in.verdict().unwrap_err();

@@ -1,6 +1,6 @@
 //! `--compare`: saved results side by side.
 
-use super::benchmark::{Benchmark, BenchmarkEnding};
+use super::benchmark::{Benchmark, BenchmarkEnding, workload_warning};
 use super::records::ComparisonRow;
 use super::saved;
 use super::table::TextTable;
@@ -22,17 +22,46 @@ pub fn run(paths: &[PathBuf], table: &mut TextTable) -> Outcome<Vec<Benchmark>> 
         let work = visible(&format!("{file}: {}", benchmark.description()));
         table.text(&format!("[{number}] {machine}\n    {work}"))?;
     }
-    table.text(&side_by_side(&benchmarks))?;
-    for row in benchmarks.iter().flat_map(rows) {
+    let is_score = |benchmark: &Benchmark| benchmark.scores()[0].is_some();
+    if !benchmarks.iter().all(is_score) {
+        table.text(&times(&benchmarks))?;
+    }
+    if benchmarks.iter().any(is_score) {
+        table.text(&scores(&benchmarks))?;
+    }
+    for row in benchmarks.iter().flat_map(|benchmark| rows(benchmark, &benchmarks[0])) {
         table.data(&row)?;
     }
     warn(&benchmarks);
     Ok(benchmarks)
 }
 
-fn rows(benchmark: &Benchmark) -> impl Iterator<Item = ComparisonRow<'_>> {
+/// The four figures of a score, each with its ratio to that of `first` on the same workload.
+fn figures(benchmark: &Benchmark, first: &Benchmark) -> [(Option<f64>, Option<f64>); 4] {
+    std::array::from_fn(|index| {
+        let (own, first) = (benchmark.scores()[index / 2], first.scores()[index / 2]);
+        let first = first.filter(|first| own.is_some_and(|own| own.workload == first.workload));
+        let [own, first] = [own, first].map(|figures| figures?.rates[index % 2]);
+        (own, own.zip(first).map(|(own, first)| own / first))
+    })
+}
+
+fn seconds_on(benchmark: &Benchmark, threads: usize) -> Option<f64> {
+    Some(benchmark.curve.timings.iter().find(|timing| timing.threads == threads)?.median)
+}
+
+/// How many times as fast as `first` a benchmark was, on so many threads and the same workload.
+fn speed_ratio(benchmark: &Benchmark, first: &Benchmark, threads: usize) -> Option<f64> {
+    let ratio = seconds_on(first, threads)? / seconds_on(benchmark, threads)?;
+    (benchmark.workload == first.workload).then_some(ratio)
+}
+
+fn rows<'a>(
+    benchmark: &'a Benchmark,
+    first: &'a Benchmark,
+) -> impl Iterator<Item = ComparisonRow<'a>> {
     let Benchmark { machine, curve, .. } = benchmark;
-    let [single, multi] = benchmark.scores();
+    let [single, multi, classic_single, classic_multi] = figures(benchmark, first);
     curve.timings.iter().map(move |timing| ComparisonRow {
         file: benchmark.file.as_deref(),
         processor: &machine.processor,
@@ -43,45 +72,71 @@ fn rows(benchmark: &Benchmark) -> impl Iterator<Item = ComparisonRow<'_>> {
         threads: timing.threads,
         median_seconds: timing.median,
         speedup: curve.speedup(timing.median),
-        single,
-        multi,
+        single: single.0,
+        multi: multi.0,
         noisy: !benchmark.noise.is_empty(),
+        classic_workload: benchmark.scores()[1].map(|figures| &*figures.workload),
+        classic_single: classic_single.0,
+        classic_multi: classic_multi.0,
+        ratio: speed_ratio(benchmark, first, timing.threads),
+        single_ratio: single.1,
+        multi_ratio: multi.1,
+        classic_single_ratio: classic_single.1,
+        classic_multi_ratio: classic_multi.1,
+        label: machine.label.as_deref(),
     })
 }
 
-/// Two columns for each result. There is a row for each number of threads, and one for the scores.
-fn side_by_side(benchmarks: &[Benchmark]) -> String {
-    let titles = |left: &'static str, right: &'static str| {
-        (1..=benchmarks.len()).map(move |number| [format!("[{number}] {left}"), right.into()])
-    };
-    let mut text = line("threads", titles("seconds", "speed-up"));
+/// A number, or a dash for none, at the right of so many places.
+fn cell(number: Option<f64>, decimals: usize, width: usize) -> String {
+    format!("  {:>width$}", number.map_or("-".into(), |it| format!("{it:.decimals$}")))
+}
+
+/// A row for each number of threads, and three columns for each result.
+fn times(benchmarks: &[Benchmark]) -> String {
+    let mut text = String::from("\nthreads");
+    for number in 1..=benchmarks.len() {
+        text += &format!("  {:>12}  speed-up  ratio", format!("[{number}] seconds"));
+    }
     let timings = benchmarks.iter().flat_map(|benchmark| &benchmark.curve.timings);
     for threads in BTreeSet::from_iter(timings.map(|timing| timing.threads)) {
-        let cells = benchmarks.iter().map(|benchmark| timing_cells(benchmark, threads));
-        text += &line(&threads.to_string(), cells);
-    }
-    if benchmarks.iter().any(|benchmark| benchmark.scores() != [None, None]) {
-        let cell = |score: Option<f64>| score.map_or("-".into(), |score| format!("{score:.1}"));
-        text += "\n";
-        text += &line("", titles("single", "multi"));
-        text += &line("score", benchmarks.iter().map(|benchmark| benchmark.scores().map(cell)));
+        text += &format!("\n{threads:>7}");
+        for benchmark in benchmarks {
+            let seconds = seconds_on(benchmark, threads);
+            text += &cell(seconds, if seconds < Some(0.01) { 5 } else { 3 }, 12);
+            text += &cell(seconds.map(|seconds| benchmark.curve.speedup(seconds)), 2, 8);
+            text += &cell(speed_ratio(benchmark, &benchmarks[0], threads), 2, 5);
+        }
     }
     text
 }
 
-/// The seconds and the speed-up, if the benchmark was run on so many threads.
-fn timing_cells(Benchmark { curve, .. }: &Benchmark, threads: usize) -> [String; 2] {
-    let Some(timing) = curve.timings.iter().find(|timing| timing.threads == threads) else {
-        return ["-".into(), "-".into()];
+/// A row for each score.
+fn scores(benchmarks: &[Benchmark]) -> String {
+    const COLUMNS: [(&str, usize); 4] =
+        [("single", 1), ("multi", 1), ("classic_single", 2), ("classic_multi", 2)];
+    let name = |(number, benchmark): (usize, &Benchmark)| {
+        visible(&format!("[{number}] {}", benchmark.machine.label.as_deref().unwrap_or("")))
     };
-    let seconds = timing.median;
-    let decimals = if seconds < 0.01 { 5 } else { 3 };
-    [format!("{seconds:.decimals$}"), format!("{:.2}", curve.speedup(seconds))]
-}
-
-fn line(name: &str, cells: impl Iterator<Item = [String; 2]>) -> String {
-    let cells: String = cells.map(|[left, right]| format!("  {left:>12}  {right:>8}")).collect();
-    format!("\n{name:>7}{cells}")
+    let names: Vec<String> = (1..).zip(benchmarks).map(name).collect();
+    let width = names.iter().map(|name| name.chars().count()).fold(5, usize::max);
+    let mut text = format!("\n{:<width$}  kernel  ", "score");
+    for (title, _) in COLUMNS {
+        text += &format!("  {title:>8}  ratio");
+    }
+    for (name, benchmark) in names.iter().zip(benchmarks).filter(|(_, it)| it.scores()[0].is_some())
+    {
+        text += &format!(
+            "\n{name:<width$}  {:<8}",
+            visible(benchmark.kernel.as_deref().unwrap_or("-"))
+        );
+        for ((title, decimals), (figure, ratio)) in
+            COLUMNS.into_iter().zip(figures(benchmark, &benchmarks[0]))
+        {
+            text += &(cell(figure, decimals, title.len().max(8)) + &cell(ratio, 2, 5));
+        }
+    }
+    text
 }
 
 fn warn(benchmarks: &[Benchmark]) {
@@ -91,12 +146,15 @@ fn warn(benchmarks: &[Benchmark]) {
             note(format!("warning: {warning}: {}", values.join("; ")));
         }
     };
-    warn_if_differ("the workloads differ, so the times cannot be compared", |benchmark| {
-        benchmark.workload.clone()
-    });
-    warn_if_differ("the versions differ, and may differ in speed", |benchmark| {
-        benchmark.machine.version.clone()
-    });
+    if let Some(warning) = workload_warning(benchmarks) {
+        warn_if_differ(warning, |benchmark| benchmark.workload.clone());
+    }
+    // The name of a score's workload already says which versions do the same work.
+    if benchmarks.iter().any(|benchmark| benchmark.scores()[0].is_none()) {
+        warn_if_differ("the versions differ, and may differ in speed", |benchmark| {
+            benchmark.machine.version.clone()
+        });
+    }
     if benchmarks.iter().any(|benchmark| benchmark.curve.timings.len() > 1) {
         warn_if_differ("the speed-ups are over different numbers of threads", |benchmark| {
             benchmark.curve.fewest_threads().to_string()

@@ -24,11 +24,13 @@ pub struct Machine {
     date: Option<String>,
     #[serde(default)]
     pinned: bool,
+    /// What the user calls it.
+    pub label: Option<String>,
 }
 
 impl Machine {
     /// The machine that this is running on, now.
-    pub fn this(pinned: bool) -> Self {
+    pub fn this(pinned: bool, label: Option<String>) -> Self {
         let system = System::new_with_specifics(
             RefreshKind::nothing()
                 .with_cpu(CpuRefreshKind::nothing())
@@ -49,13 +51,15 @@ impl Machine {
             compiler: Some(env!("QUEENS_COMPILER").into()),
             date: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
             pinned,
+            label,
         }
     }
 
     /// Such as `AMD EPYC, 2 logical cores, pinned`.
     pub fn heading(&self) -> String {
         let pinned = if self.pinned { ", pinned" } else { "" };
-        format!("{}, {}{pinned}", self.processor, plural(self.cores as u64, "logical core"))
+        let label = self.label.as_ref().map_or(String::new(), |label| format!("{label}: "));
+        format!("{label}{}, {}{pinned}", self.processor, plural(self.cores as u64, "logical core"))
     }
 
     /// The date without the time.

@@ -2,13 +2,14 @@
 //!
 //! | Layer | Files |
 //! |---|---|
-//! | The four jobs | `score`, `burn_in`, `scaling`, `compare` |
+//! | The four jobs | `score` with `classic`, `burn_in`, `scaling`, `compare` |
 //! | Running counts | `workload`, `load`, `pin` |
 //! | What is printed and saved | `records`, `machine`, `table`, `saved` |
 //! | What is made of it | `benchmark`, `curve`, `noise`, `plot` |
 
 mod benchmark;
 mod burn_in;
+mod classic;
 mod compare;
 mod curve;
 mod load;
@@ -55,7 +56,7 @@ pub struct BenchArgs {
     #[arg(value_name = "N", allow_negative_numbers = true, value_parser = |text: &str| number(text, 0, MAX_COUNT))]
     n: Option<usize>,
 
-    /// Time one fixed workload on one thread and on all, for a figure to quote
+    /// Time two fixed workloads on one thread and on all, for figures to quote
     #[arg(long, conflicts_with_all = ["n", "runs", "engine", "duration"])]
     score: bool,
 
@@ -63,8 +64,8 @@ pub struct BenchArgs {
     #[arg(long, value_name = "TIME", value_parser = duration, allow_hyphen_values = true, conflicts_with = "runs")]
     duration: Option<Duration>,
 
-    /// Set saved JSON results side by side, and run nothing
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["n", "score", "duration", "threads", "runs", "pin", "engine", "kernel"])]
+    /// Set saved JSON results side by side, each as a ratio to the first, and run nothing
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["n", "score", "duration", "threads", "runs", "pin", "engine", "kernel", "label"])]
     compare: Vec<PathBuf>,
 
     /// The thread counts to time, or the one for --score or --duration [default: 1, 2, 4, ... up to
@@ -75,6 +76,10 @@ pub struct BenchArgs {
     /// How often to time each thread count
     #[arg(long, value_name = "R", default_value_t = 3, value_parser = |text: &str| number(text, 1, 1000))]
     runs: usize,
+
+    /// A name for this machine, in the results, tables and pictures
+    #[arg(long, value_name = "TEXT", value_parser = label)]
+    label: Option<String>,
 
     /// Keep each thread on one logical core, of those that the process may use
     #[arg(long)]
@@ -92,6 +97,12 @@ pub struct BenchArgs {
     /// Draw the score, the burn-in, the scaling or the comparison in an SVG file
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+}
+
+fn label(text: &str) -> Result<String, &'static str> {
+    let is_one_short_line =
+        (1..=80).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
+    is_one_short_line.then(|| text.trim().into()).ok_or("expected one line of 1 to 80 characters")
 }
 
 impl BenchArgs {
@@ -128,7 +139,7 @@ pub fn run(args: &BenchArgs, quiet: bool, out: &Output) -> Outcome {
     if !args.compare.is_empty() {
         return save_plot(args, &compare::run(&args.compare, &mut table)?);
     }
-    let (meter, machine) = (Meter::new(quiet)?, Machine::this(args.pin));
+    let (meter, machine) = (Meter::new(quiet)?, Machine::this(args.pin, args.label.clone()));
     let workload = Workload {
         n: args.n.unwrap_or(score::SIZE),
         engine: if args.score { score::ENGINE } else { args.engine.engine },

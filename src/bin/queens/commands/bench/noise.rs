@@ -45,6 +45,8 @@ pub fn in_score(score: &Score) -> Vec<String> {
         in_runs(&score.multi_run_seconds),
         in_cpu_share(score.multi_cpu_share, score.threads),
         between_phases(score),
+        in_cpu_share(score.classic.classic_single_cpu_share, 1),
+        in_classic_runs(&score.classic.classic_multi_run_seconds),
     ]
     .into_iter()
     .flatten()
@@ -70,6 +72,12 @@ fn in_runs(by_thread: &[Vec<f64>]) -> Option<String> {
         return Some(format!("there were too few runs on {threads} to judge by"));
     }
     (spread > TOLERANCE).then(|| format!("typical runs on {threads} differ by {}", percent(spread)))
+}
+
+/// A small machine has time for only a run or two of the classic workload, which is no fault.
+fn in_classic_runs(runs: &[f64]) -> Option<String> {
+    let spread = (quantile(runs, 0.75)? - quantile(runs, 0.25)?) / median(runs)?;
+    (spread > TOLERANCE).then(|| format!("typical classic runs differ by {}", percent(spread)))
 }
 
 /// Sharing a machine can make a thread slower than it is alone, but never faster.
@@ -135,12 +143,13 @@ mod tests {
             n: None,
             engine: None,
             kernel: None,
-            machine: Machine::this(false),
+            machine: Machine::this(false, None),
             single_run_seconds: runs(0.5).into(),
             multi_run_seconds: vec![runs(0.5).into(), runs(1.0).into()],
             single_cpu_share: Some(0.99),
             multi_cpu_share: Some(0.97),
             noisy: false,
+            classic: Default::default(),
         }
     }
 

@@ -69,6 +69,22 @@ pub struct Score {
     /// Whether the run was too noisy to quote.
     #[serde(default)]
     pub noisy: bool,
+    #[serde(flatten)]
+    pub classic: ClassicScore,
+}
+
+/// The classic workload's part of a score. Releases before 0.4 have none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ClassicScore {
+    pub classic_workload: Option<String>,
+    /// Counts a minute, of one count at a time.
+    pub classic_single: Option<f64>,
+    pub classic_multi: Option<f64>,
+    pub classic_single_run_seconds: Vec<f64>,
+    pub classic_multi_run_seconds: Vec<f64>,
+    pub classic_single_cpu_share: Option<f64>,
+    pub classic_multi_cpu_share: Option<f64>,
 }
 
 /// A line that a burn-in prints as it goes.
@@ -126,6 +142,17 @@ pub struct ComparisonRow<'a> {
     pub single: Option<f64>,
     pub multi: Option<f64>,
     pub noisy: bool,
+    pub classic_workload: Option<&'a str>,
+    pub classic_single: Option<f64>,
+    pub classic_multi: Option<f64>,
+    /// Its speed over that of the first result, on as many threads and the same workload.
+    pub ratio: Option<f64>,
+    /// Each figure of a score over that of the first result.
+    pub single_ratio: Option<f64>,
+    pub multi_ratio: Option<f64>,
+    pub classic_single_ratio: Option<f64>,
+    pub classic_multi_ratio: Option<f64>,
+    pub label: Option<&'a str>,
 }
 
 fn yes() -> bool {

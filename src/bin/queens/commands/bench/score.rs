@@ -1,17 +1,19 @@
 //! `--score`: how many times a minute the machine counts one board, on one thread and on all.
+//! The *vector* workload is here, and the other is in `classic`.
 
+use super::classic::{self, CLASSIC_PHASE, ClassicPhase};
 use super::curve::median;
 use super::load::Load;
-use super::machine::{Machine, VERSION};
+use super::machine::Machine;
 use super::noise::{self, CpuWatch};
-use super::records::Score;
+use super::records::{ClassicScore, Score};
 use super::table::TextTable;
 use super::workload::{Workload, describe};
 use crate::failure::{Failure, Outcome};
 use crate::human::plural;
 use crate::stderr::note;
 use crate::{published, signals};
-use queens::{Engine, Kernel};
+use queens::Engine;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -19,13 +21,18 @@ use std::time::Duration;
 /// Small enough for a laptop to count many times, and for 512 threads to hold.
 pub const SIZE: usize = 18;
 pub const ENGINE: Engine = Engine::Parity;
-/// How long each of the two phases, `single` and `multi`, lasts.
-const PHASE: Duration = Duration::from_secs(14);
+/// How long each of the vector workload's two phases, `single` and `multi`, lasts.
+const PHASE: Duration = Duration::from_secs(10);
 
-/// Any release may change how the engine works, so the version is part of the name.
-fn name(kernel: Kernel) -> String {
-    let forced = if kernel == Kernel::Auto { String::new() } else { format!("-{kernel}") };
-    format!("{ENGINE}-{SIZE}{forced}-v{VERSION}")
+/// The name of the vector workload. Only a minor release may change how the engine works.
+fn name() -> String {
+    let (major, minor) = (env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"));
+    format!("{ENGINE}-{SIZE}-v{major}.{minor}")
+}
+
+fn line(name: &str, figure: Option<String>, threads: usize, runs: usize) -> String {
+    let (threads, runs) = (plural(threads as u64, "thread"), plural(runs as u64, "run"));
+    format!("{name:<14}  {:>9}  ({threads}, {runs})", figure.as_deref().unwrap_or("-"))
 }
 
 /// The runs of one phase.
@@ -61,14 +68,12 @@ impl Phase {
     }
 
     fn line(&self, name: &str) -> String {
-        let figure = self.figure().map_or("-".into(), |figure| format!("{figure:.1}"));
-        let threads = plural(self.run_seconds.len() as u64, "thread");
-        let runs = plural(self.run_seconds.iter().flatten().count() as u64, "run");
-        format!("{name:<6}  {figure:>9}  ({threads}, {runs})")
+        let runs = self.run_seconds.iter().flatten().count();
+        line(name, self.figure().map(|it| format!("{it:.1}")), self.run_seconds.len(), runs)
     }
 }
 
-/// Times both phases, prints the score, and warns if it is too noisy to quote.
+/// Times both workloads, prints the score, and warns if it is too noisy to quote.
 pub fn run(
     workload: Workload,
     threads: usize,
@@ -76,25 +81,48 @@ pub fn run(
     quiet: bool,
     table: &mut TextTable,
 ) -> Outcome<Score> {
-    let name = name(workload.kernel);
+    let name = name();
     let kernel = workload.counter(1, 0).validate()?.kernel();
     let expected = published::ALL.get(SIZE).unwrap_or_default();
     let all_threads = Load::new(workload.clone(), expected, threads, machine.cores)?;
-    let measure = |load: &Load| {
+    let announce = |workload: &str, threads: usize, length: Duration| {
         if !quiet && std::io::stderr().is_terminal() && signals::arrived().is_none() {
-            let threads = plural(load.threads as u64, "thread");
-            note(format!("Timing {threads} for {} s.", PHASE.as_secs()));
+            let threads = plural(threads as u64, "thread");
+            note(format!("Timing {workload} on {threads}, for about {} s.", length.as_secs()));
         }
+    };
+    let measure = |load: &Load| {
+        announce(&name, load.threads, PHASE);
         Phase::measure(load, PHASE, machine.cores)
+    };
+    let measure_classic = |threads: usize| {
+        announce(classic::NAME, threads, CLASSIC_PHASE);
+        ClassicPhase::measure(&all_threads.workload, threads, machine.cores)
     };
     let single = measure(&Load { workload, expected, threads: 1 })?;
     let multi = measure(&all_threads)?;
+    let (classic_single, classic_multi) =
+        (measure_classic(1)?, measure_classic(all_threads.threads)?);
 
+    let classic_line = |name: &str, phase: &ClassicPhase| {
+        let figure = phase.figure().map(|it| format!("{it:.2}"));
+        line(name, figure, phase.threads, phase.run_seconds.len())
+    };
     let plain = [
         machine.heading(),
-        format!("Score {name}: counts a minute of {}\n", describe(SIZE, ENGINE, kernel)),
+        format!(
+            "\nScore {name}: counts a minute of {}, one on each thread",
+            describe(SIZE, ENGINE, kernel)
+        ),
         single.line("single"),
         multi.line("multi"),
+        format!(
+            "\nScore {}: counts a minute of {}, each divided among the threads",
+            classic::NAME,
+            describe(classic::SIZE, Engine::Bitmask, None)
+        ),
+        classic_line("classic_single", &classic_single),
+        classic_line("classic_multi", &classic_multi),
     ];
     let mut score = Score {
         workload: name,
@@ -111,6 +139,15 @@ pub fn run(
         single_cpu_share: single.cpu_share,
         multi_cpu_share: multi.cpu_share,
         noisy: false,
+        classic: ClassicScore {
+            classic_workload: Some(classic::NAME.into()),
+            classic_single: classic_single.figure(),
+            classic_multi: classic_multi.figure(),
+            classic_single_run_seconds: classic_single.run_seconds,
+            classic_multi_run_seconds: classic_multi.run_seconds,
+            classic_single_cpu_share: classic_single.cpu_share,
+            classic_multi_cpu_share: classic_multi.cpu_share,
+        },
     };
     let reasons = noise::in_score(&score);
     score.noisy = !reasons.is_empty();
@@ -129,12 +166,13 @@ fn a_figure_adds_up_the_median_rate_of_each_thread() {
     let figure = |run_seconds| Phase { run_seconds, cpu_share: None }.figure();
     assert_eq!(figure(vec![vec![9.0, 0.5, 0.5], vec![2.0]]), Some(150.0));
     assert_eq!(figure(vec![vec![0.5], vec![]]), None);
-    assert_ne!(name(Kernel::Auto), name(Kernel::Portable));
+    assert_eq!(name().matches('.').count(), 1, "a patch release must keep the name");
 }
 
 #[test]
 fn every_thread_is_timed_and_a_wrong_result_gives_no_score() {
-    let workload = Workload { n: 8, engine: ENGINE, kernel: Kernel::Auto, processors: None };
+    let workload =
+        Workload { n: 8, engine: ENGINE, kernel: queens::Kernel::Auto, processors: None };
     let load = |expected| Load { workload: workload.clone(), expected, threads: 3 };
     assert!(Phase::measure(&load(92), Duration::ZERO, 1).unwrap().figure() > Some(0.0));
     assert!(matches!(Phase::measure(&load(93), Duration::ZERO, 1), Err(Failure::Check(_))));

@@ -24,7 +24,12 @@ impl<'a> TextTable<'a> {
 
     /// A row that only JSON and CSV have.
     pub fn data(&mut self, record: &impl Serialize) -> Outcome {
-        let fields = serde_json::to_value(record).map_err(|error| write_failure(error.into()))?;
+        let mut fields =
+            serde_json::to_value(record).map_err(|error| write_failure(error.into()))?;
+        // It is newer than the fields that follow the machine's, and those keep their columns in CSV.
+        if let Some(label) = fields.as_object_mut().and_then(|it| it.shift_remove("label")) {
+            fields["label"] = label;
+        }
         let is_first = !self.has_rows;
         self.has_rows = true;
         match self.format {

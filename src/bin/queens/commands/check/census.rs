@@ -5,6 +5,7 @@ use crate::human::plural;
 use crate::notation::Drawing;
 use crate::notation::Square;
 use crate::published;
+use queens::{Board, Counter, Lister};
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -14,6 +15,24 @@ use std::ops::{ControlFlow, RangeInclusive};
 pub const MAX_SIZE_OF_ALL: usize = 16;
 /// Without `--all`, only so many boards are remembered, so that a listing may be any length.
 const MAX_REMEMBERED: usize = 1_000_000;
+
+/// The solutions that `--all` asks for.
+pub struct AllSolutions {
+    board: Board,
+    pub total: u64,
+}
+
+impl AllSolutions {
+    /// For an empty board the total is the published one, so that the verdict rests on no engine.
+    pub fn of(size: usize, puzzle: Option<Board>) -> Outcome<Self> {
+        let total = match &puzzle {
+            Some(board) => Counter::for_board(board.clone()).double_check(true).run()?.total(),
+            None => published::ALL.get(size),
+        };
+        let board = puzzle.map_or_else(|| Board::new(size), Ok)?;
+        Ok(AllSolutions { board, total: total.unwrap_or_default() as u64 })
+    }
+}
 
 #[derive(Default)]
 pub struct Census {
@@ -58,17 +77,15 @@ impl Census {
         self.valid == self.read
     }
 
-    /// The verdict rests on the published count alone. An engine only finds the board to name.
-    pub fn require_all_once(&self, size: usize) -> Outcome {
+    pub fn require_all_once(&self, AllSolutions { board, total }: &AllSolutions) -> Outcome {
         let (distinct, mut faults) = (self.seen.len() as u64, Vec::new());
         if let Some((line, columns)) = &self.first_repeat {
             let (repeats, first) = (plural(self.valid - distinct, "board"), written(columns));
             faults.push(format!("{repeats} came again, first `{first}` at line {line}"));
         }
-        let total = published::ALL.get(size).unwrap_or_default() as u64;
-        if distinct < total {
+        if distinct < *total {
             let first = self
-                .first_missing(size)?
+                .first_missing(board)?
                 .map_or_else(String::new, |columns| format!(", first `{}`", written(&columns)));
             faults.push(format!(
                 "the file lacks {} of the {total} solutions{first}",
@@ -79,10 +96,10 @@ impl Census {
     }
 
     /// In the order of `queens list`.
-    fn first_missing(&self, size: usize) -> Outcome<Option<Vec<u32>>> {
-        let search = queens::Lister::new(size).for_each(|columns| {
+    fn first_missing(&self, board: &Board) -> Outcome<Option<Vec<u32>>> {
+        let search = Lister::for_board(board.clone()).for_each(|columns| {
             let columns: Vec<u32> = columns.iter().map(|&column| column.into()).collect();
-            if self.seen.contains(&key_of(size, (0..).zip(columns.iter().copied()))) {
+            if self.seen.contains(&key_of(board.size(), (0..).zip(columns.iter().copied()))) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(columns)

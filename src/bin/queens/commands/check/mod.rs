@@ -2,13 +2,17 @@
 
 mod census;
 
+use super::constraints::Constraints;
+use super::question::is_dash;
 use crate::failure::{Failure, Outcome, bad_input};
 use crate::human::plural;
 use crate::notation::{Drawing, Found, Input, MAX_QUEENS, Rules, no_board, read_solutions};
-use crate::options::{Legend, number};
+use crate::options::{ReportFormat, number};
 use crate::output::Output;
 use crate::stderr::note;
-use census::{Census, MAX_SIZE_OF_ALL};
+use census::{AllSolutions, Census, MAX_SIZE_OF_ALL};
+use queens::Board;
+use serde_json::json;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -20,7 +24,8 @@ Limits: 10000000 queens on a board, 2000 squares on a grid's side, 256 MiB in a 
 Examples:
   echo 1 5 8 6 3 7 2 4 | queens check
   ./my-solver 8 | queens check --size 8 --all
-  queens check --queen X board.txt")]
+  queens check --queen X board.txt
+  queens check answer.txt --board puzzle.txt")]
 pub struct CheckArgs {
     /// One or many boards [default: standard input]
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
@@ -35,38 +40,55 @@ pub struct CheckArgs {
     #[arg(long)]
     all: bool,
 
-    #[command(flatten)]
-    legend: Legend,
+    /// How to print the verdicts
+    #[arg(long, value_enum, default_value = "plain")]
+    format: ReportFormat,
+
+    #[command(
+        flatten,
+        next_help_heading = "The puzzle that the boards answer, and how to read files"
+    )]
+    constraints: Constraints,
 }
 
 pub fn run(args: &CheckArgs, out: &Output) -> Outcome {
-    if let (true, Some(size)) = (args.all, args.size) {
+    if is_dash(&args.file) && args.constraints.reads_standard_input() {
+        return bad_input(
+            "the boards and --board cannot both be on standard input; put one in a file",
+        );
+    }
+    let puzzle = args.constraints.puzzle(args.size)?;
+    let mut size = puzzle.as_ref().map(Board::size).or(args.size);
+    if let (true, Some(size)) = (args.all, size) {
         require_size_for_all(size)?;
     }
-    let rules = Rules { size: args.size, ..args.legend.rules()? };
+    let rules = Rules { size, ..args.constraints.rules()? };
     let input = Input::open(&args.file)?;
     let name = input.name.clone();
     let mut census = Census::new(args.all);
-    let mut size = args.size;
     let surroundings = read_solutions(input, &rules, &mut |found| {
-        let verdict = judge(&found, size);
+        let verdict = judge(&found, size).and_then(|board| require_answer(board, puzzle.as_ref()));
         match verdict {
             // Without --size, the first valid board says of which size all solutions are wanted.
             Ok(board) if args.all => require_size_for_all(*size.get_or_insert(board.size))?,
             _ => {}
         }
         census.add(found.line, verdict.as_ref().ok().copied());
-        out.with(|buffer| write_verdict(&verdict, &found, buffer))
+        out.with(|buffer| match args.format {
+            ReportFormat::Plain => write_verdict(&verdict, &found, buffer),
+            ReportFormat::Json => write_json(&verdict, &found, buffer),
+        })
     })?;
     out.flush()?;
     // A list of all the solutions is rightly empty where there are none.
-    if census.boards_read() == 0 && !(args.all && matches!(size, Some(2 | 3))) {
+    let all = size.filter(|_| args.all).map(|size| AllSolutions::of(size, puzzle)).transpose()?;
+    if census.boards_read() == 0 && all.as_ref().is_none_or(|all| all.total > 0) {
         return Err(no_board(&name));
     }
     note(summary(&census, surroundings.lines_passed_over));
     surroundings.check_totals(args.all)?;
-    if let (true, Some(size)) = (args.all, size) {
-        census.require_all_once(size)?;
+    if let Some(all) = &all {
+        census.require_all_once(all)?;
     }
     if census.are_all_valid() { Ok(()) } else { Err(Failure::Reported) }
 }
@@ -87,6 +109,36 @@ fn judge<'a>(found: &'a Found, wanted_size: Option<usize>) -> Result<&'a Drawing
         return Err(format!("the board has size {}, not {wanted}", board.size));
     }
     queens::check(board.size, &board.queens).map(|()| board).map_err(|fault| fault.to_string())
+}
+
+/// The solution, if it keeps the puzzle's queens and stays off its blocked squares.
+fn require_answer<'a>(
+    solution: &'a Drawing,
+    puzzle: Option<&Board>,
+) -> Result<&'a Drawing, String> {
+    let Some(puzzle) = puzzle else { return Ok(solution) };
+    let has_queen =
+        |&(row, column): &(usize, usize)| solution.queens.contains(&(row as u32, column as u32));
+    let name = |(row, column): (usize, usize)| format!("row {}, column {}", row + 1, column + 1);
+    if let Some(square) = puzzle.queens().find(|square| !has_queen(square)) {
+        return Err(format!("the given queen on {} is missing", name(square)));
+    }
+    match puzzle.blocked().find(has_queen) {
+        Some(square) => Err(format!("the queen on {} is on a blocked square", name(square))),
+        None => Ok(solution),
+    }
+}
+
+fn write_json(verdict: &Result<&Drawing, String>, found: &Found, buffer: &mut Vec<u8>) {
+    let fields = json!({
+        "line": found.line,
+        "valid": verdict.is_ok(),
+        "size": found.reading.as_ref().ok().map(|board| board.size),
+        "fault": verdict.as_ref().err(),
+        "read_as": found.quote(),
+    });
+    // Writing to a vector cannot fail.
+    let _ = writeln!(buffer, "{fields}");
 }
 
 fn write_verdict(verdict: &Result<&Drawing, String>, found: &Found, buffer: &mut Vec<u8>) {

@@ -14,10 +14,9 @@ use crate::published;
 use crate::sizes::{MAX_COUNT, Sizes};
 use crate::stderr::note;
 use serde_json::{Map, Value, json};
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use trials::{Finding, Trials};
-use uncounted::Uncounted;
+use uncounted::{Expected, Uncounted};
 
 /// The largest size that is counted when no range is given.
 const QUICK: usize = 18;
@@ -66,7 +65,9 @@ enum Verdict {
 /// What was found at one size.
 struct SizeRow {
     n: usize,
-    expected: Option<u128>,
+    /// The value that the user asked to compare with, and its line if it is from a file.
+    expected: Option<(u128, Option<usize>)>,
+    published: Option<u128>,
     /// One for each trial; `None` where it dropped out.
     findings: Vec<Option<Finding>>,
 }
@@ -79,12 +80,12 @@ impl SizeRow {
         })
     }
 
-    /// What is wrong with a finding, if anything.
+    /// What is wrong with a finding, if anything. A value in a file never puts an engine in the wrong.
     fn fault(&self, finding: &Finding) -> Option<String> {
-        match (finding, self.expected, self.counts().next()) {
+        match (finding, self.published, self.counts().next()) {
             (Finding::Fault(fault), _, _) => Some(fault.clone()),
             (Finding::Count(count), Some(expected), _) if *count != expected => {
-                Some(format!("counted {count}, but {expected} was expected"))
+                Some(format!("counted {count}, but {expected} is published"))
             }
             (Finding::Count(count), None, Some(first)) if *count != first => {
                 Some(format!("counted {count}, but another engine counted {first}"))
@@ -97,11 +98,25 @@ impl SizeRow {
         let fault = |(name, finding): (&String, &Option<Finding>)| {
             Some(format!("{name} {}", self.fault(finding.as_ref()?)?))
         };
-        names.iter().zip(&self.findings).filter_map(fault).collect()
+        names.iter().zip(&self.findings).filter_map(fault).chain(self.fault_of_file()).collect()
+    }
+
+    fn fault_of_file(&self) -> Option<String> {
+        let (value, line) = self.expected?;
+        let right = self.published.or(self.counts().next()).filter(|&right| right != value)?;
+        let source = match self.published {
+            Some(_) => published::ALL.cite(self.n, right),
+            None => format!("the count is {right}"),
+        };
+        Some(format!("line {} of the file has {value}, but {source}", line?))
+    }
+
+    fn has_faulty_engine(&self) -> bool {
+        self.findings.iter().flatten().any(|finding| self.fault(finding).is_some())
     }
 
     fn verdict(&self) -> Verdict {
-        if self.findings.iter().flatten().any(|finding| self.fault(finding).is_some()) {
+        if self.has_faulty_engine() || self.fault_of_file().is_some() {
             Verdict::Fail
         } else if self.expected.is_some() {
             Verdict::Pass
@@ -120,7 +135,8 @@ impl SizeRow {
         let marks = self.marks().map(|mark| mark.map_or("-", |ok| if ok { "ok" } else { "WRONG" }));
         let verdict = match self.verdict() {
             Verdict::Pass => "pass",
-            Verdict::Fail => "FAIL",
+            Verdict::Fail if self.has_faulty_engine() => "FAIL",
+            Verdict::Fail => "FAIL: the file differs",
             Verdict::Unknown => "no expected value",
         };
         let count = self.counts().next().map_or("-".into(), |count| count.to_string());
@@ -133,7 +149,7 @@ impl SizeRow {
         json!({
             "n": self.n,
             "count": self.counts().next().map(|count| count.to_string()),
-            "expected": self.expected.map(|count| count.to_string()),
+            "expected": self.expected.map(|(count, _)| count.to_string()),
             "result": format!("{:?}", self.verdict()).to_lowercase(),
             "checks": checks,
             "faults": self.faults(names),
@@ -154,16 +170,16 @@ fn table_line<'a>(
 }
 
 pub fn run(args: &VerifyArgs, quiet: bool, out: &Output) -> Outcome {
-    let expected: BTreeMap<usize, u128> = match &args.against {
+    let expected: Expected = match &args.against {
         Some(path) => {
             let Counts { values, lines_passed_over } = read_counts(Input::open(path)?)?;
             if lines_passed_over > 0 {
                 let lines = plural(lines_passed_over, "line");
                 note(format!("note: passed over {lines} without a size and a count"));
             }
-            values.into_iter().map(|(n, (count, _))| (n, count)).collect()
+            values.into_iter().map(|(n, (count, line))| (n, (count, Some(line)))).collect()
         }
-        None => (0..=MAX_COUNT).filter_map(|n| Some((n, published::ALL.get(n)?))).collect(),
+        None => (0..=MAX_COUNT).filter_map(|n| Some((n, (published::ALL.get(n)?, None)))).collect(),
     };
     let sizes = choose_sizes(args, &expected);
     let uncounted = match args.against {
@@ -184,17 +200,22 @@ pub fn run(args: &VerifyArgs, quiet: bool, out: &Output) -> Outcome {
     }
     let mut rows = Vec::new();
     for &n in &sizes {
-        let row = SizeRow { n, expected: expected.get(&n).copied(), findings: trials.run(n)? };
+        let row = SizeRow {
+            n,
+            expected: expected.get(&n).copied(),
+            published: published::ALL.get(n),
+            findings: trials.run(n)?,
+        };
         out.line(if plain { row.to_plain(&names) } else { row.to_json(&names).to_string() })?;
         rows.push(row);
     }
     if plain {
-        out.line(format!("\n{}", trials::LEGEND))?;
         let tally = |verdict: Verdict| rows.iter().filter(|row| row.verdict() == verdict).count();
         let (passed, failed, unknown) =
             (tally(Verdict::Pass), tally(Verdict::Fail), tally(Verdict::Unknown));
         out.line(format!(
-            "Sizes: {passed} pass, {failed} fail, {unknown} have no expected value."
+            "\n{}Sizes: {passed} pass, {failed} fail, {unknown} have no expected value.",
+            trials.legend(&sizes)
         ))?;
     }
     // JSON has objects only for what was counted, so there the rest is a note.
@@ -209,7 +230,7 @@ pub fn run(args: &VerifyArgs, quiet: bool, out: &Output) -> Outcome {
 }
 
 /// The sizes to count, in ascending order.
-fn choose_sizes(args: &VerifyArgs, expected: &BTreeMap<usize, u128>) -> Vec<usize> {
+fn choose_sizes(args: &VerifyArgs, expected: &Expected) -> Vec<usize> {
     let up_to = |most| Vec::from_iter(expected.range(..=most).map(|(&n, _)| n));
     match &args.sizes {
         Some(sizes) => sizes.all().collect(),
@@ -219,7 +240,7 @@ fn choose_sizes(args: &VerifyArgs, expected: &BTreeMap<usize, u128>) -> Vec<usiz
 }
 
 /// A file must not pass if none of its values was compared with anything.
-fn require_comparison(expected: &BTreeMap<usize, u128>, sizes: &[usize]) -> Outcome {
+fn require_comparison(expected: &Expected, sizes: &[usize]) -> Outcome {
     if expected.keys().any(|n| sizes.contains(n) || published::ALL.get(*n).is_some()) {
         return Ok(());
     }
@@ -242,9 +263,10 @@ fn conclude(rows: &[SizeRow], names: &[String], other_faults: &[String]) -> Outc
 #[test]
 fn a_faulty_engine_fails_and_is_named_with_or_without_an_expected_value() {
     let names = ["good".to_owned(), "faulty".to_owned()];
-    let row = |expected, second| SizeRow {
+    let row = |published: Option<u128>, second| SizeRow {
         n: 8,
-        expected,
+        published,
+        expected: published.map(|it| (it, None)),
         findings: vec![Some(Finding::Count(92)), second],
     };
     for (expected, finding) in [

@@ -7,11 +7,6 @@ use crate::published::{HALF_TURN, QUARTER_TURN, UNIQUE};
 use queens::{Counter, Engine, Kernel, Lister, Report};
 use std::ops::ControlFlow;
 
-pub const LEGEND: &str = "\
-A kernel's name alone stands for the parity engine. unique: A002562, A032522 and A033148.
-list: the solutions that bitmask and each kernel of backtrack collect are those of reference, in order.
--: left out, because it would take longer than all the rest.";
-
 /// The largest size whose solutions are listed.
 const LARGEST_LIST: usize = 12;
 
@@ -50,6 +45,17 @@ impl Trial {
             Trial::Reference => "reference".into(),
             Trial::Unique => "unique".into(),
             Trial::List => "list".into(),
+        }
+    }
+
+    fn explanation(self) -> Option<&'static str> {
+        match self {
+            Trial::Parity(_) => Some("A kernel's name alone stands for the parity engine."),
+            Trial::Unique => Some("unique: A002562, A032522 and A033148."),
+            Trial::List => Some(
+                "list: bitmask and each kernel of backtrack collect the solutions of reference, in order.",
+            ),
+            _ => None,
         }
     }
 
@@ -117,6 +123,17 @@ impl Trials {
 
     pub fn names(&self) -> Vec<String> {
         self.trials.iter().map(|(trial, _)| trial.name()).collect()
+    }
+
+    /// Explains those columns and marks of the table that need it.
+    pub fn legend(&self, sizes: &[usize]) -> String {
+        let mut lines: Vec<&str> =
+            Vec::from_iter(self.trials.iter().filter_map(|(trial, _)| trial.explanation()));
+        lines.dedup();
+        if self.trials.iter().any(|&(_, reach)| sizes.iter().any(|&n| n > reach)) {
+            lines.push("-: left out, because it would take longer than all the rest.");
+        }
+        lines.iter().map(|line| format!("{line}\n")).collect()
     }
 
     /// A finding for each trial, or `None` where the size is too large for it.

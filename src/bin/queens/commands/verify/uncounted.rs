@@ -5,6 +5,9 @@ use crate::human::plural;
 use crate::published;
 use std::collections::BTreeMap;
 
+/// For each size its count, and the line of the file that gives it.
+pub type Expected = BTreeMap<usize, (u128, Option<usize>)>;
+
 #[derive(Default)]
 pub struct Uncounted {
     agreeing: usize,
@@ -13,15 +16,18 @@ pub struct Uncounted {
 }
 
 impl Uncounted {
-    pub fn compare(file: &BTreeMap<usize, u128>, counted_sizes: &[usize]) -> Self {
+    pub fn compare(file: &Expected, counted_sizes: &[usize]) -> Self {
         let mut found = Uncounted::default();
-        for (&n, &value) in file.iter().filter(|(n, _)| !counted_sizes.contains(n)) {
+        for (&n, &(value, line)) in file.iter().filter(|(n, _)| !counted_sizes.contains(n)) {
             match published::ALL.get(n) {
                 None => found.unpublished += 1,
                 Some(known) if known == value => found.agreeing += 1,
                 Some(known) => {
                     let source = published::ALL.cite(n, known);
-                    found.faults.push(format!("n = {n}: the file has {value}, but {source}"));
+                    let line = line.unwrap_or_default();
+                    found.faults.push(format!(
+                        "n = {n}: line {line} of the file has {value}, but {source}"
+                    ));
                 }
             }
         }

@@ -12,7 +12,7 @@ use crate::failure::Outcome;
 use crate::human::excerpt;
 use crate::notation::input::Input;
 
-const GIVE_N: &str = "give N, as in `queens 8 --board FILE`, or a first line such as `n = 8`";
+const GIVE_N: &str = "give N (to `check`, --size N), or start the file with a line such as `n = 8`";
 const GIVE_BASE: &str = "these numbers could count from 0 or from 1; give --base 0 or --base 1";
 
 /// `role` says what a list is, if it has no label.

@@ -2,7 +2,7 @@
 //! A page is filled from the top down.
 
 use super::chart::Frame;
-use crate::commands::bench::benchmark::{Benchmark, BenchmarkEnding};
+use crate::commands::bench::benchmark::{Benchmark, BenchmarkEnding, workload_warning};
 use crate::picture::{Canvas, Font, Stroke};
 use std::path::Path;
 
@@ -33,8 +33,8 @@ impl Page {
         page.write(MARGIN, Font::TITLE, title);
         page.y += 5.0;
         page.write(MARGIN, Font::DETAIL, subtitle);
-        if benchmarks.iter().any(|benchmark| benchmark.workload != benchmarks[0].workload) {
-            page.write(MARGIN, WARNING, "The workloads differ, so the speeds cannot be compared.");
+        if let Some(warning) = workload_warning(benchmarks) {
+            page.write(MARGIN, WARNING, &format!("Note that {warning}."));
         }
         page.y += 10.0;
         page

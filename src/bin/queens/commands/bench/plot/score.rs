@@ -5,96 +5,77 @@ use crate::commands::bench::benchmark::{Benchmark, BenchmarkKind};
 use crate::human::plural;
 use crate::picture::{Font, Point};
 
-const BAR_HEIGHT: f64 = 24.0;
+const BAR_HEIGHT: f64 = 22.0;
+/// The room before the bars, for the workload's name.
+const NAME_ROOM: f64 = 185.0;
 /// The room after the longest bar, for its figure and its number of threads.
-const LABEL_ROOM: f64 = 180.0;
+const LABEL_ROOM: f64 = 170.0;
+/// The decimals of the vector workload's figures, and of the classic one's.
+const DECIMALS: [usize; 2] = [1, 2];
 
-/// One figure of one score.
-struct Bar {
-    counts_per_minute: f64,
-    threads: usize,
-}
-
+/// For each machine a row for each workload, with a column for `single` and one for `multi`.
 pub fn draw(benchmarks: &[Benchmark]) -> String {
-    let subtitle = "Counts of one board a minute, with each thread on its own. Higher is faster.";
+    let subtitle = "Counts a minute; higher is faster. Classic is one count divided among the \
+                    threads, and vector is a count on each.";
     let mut page = Page::new("N-Queens score", subtitle, benchmarks);
-    match benchmarks {
-        [benchmark] => one_machine(&mut page, benchmark),
-        _ => several_machines(&mut page, benchmarks),
-    }
-    page.finish()
-}
-
-/// Both bars on one scale, which shows what the other threads add.
-fn one_machine(page: &mut Page, benchmark: &Benchmark) {
-    const NAME_ROOM: f64 = 64.0;
-    page.introduce(MARGIN, benchmark);
-    page.y += 8.0;
-    let bars = bars(benchmark);
-    let scale = (page.room() - NAME_ROOM - LABEL_ROOM) / highest(bars.iter().flatten());
-    for (name, bar) in ["single", "multi"].into_iter().zip(&bars) {
-        let Some(bar) = bar else { continue };
-        page.y += 10.0;
-        page.canvas.text([MARGIN, baseline(page.y)], Font::BODY, name);
-        draw_bar(page, [MARGIN + NAME_ROOM, page.y], bar, scale, 0);
-        page.y += BAR_HEIGHT;
-    }
-}
-
-/// A row for each machine, and a column for `single` and one for `multi`. Each column has its own
-/// scale, since a large machine's `multi` would shrink every `single` to nothing.
-fn several_machines(page: &mut Page, benchmarks: &[Benchmark]) {
-    let rows: Vec<[Option<Bar>; 2]> = benchmarks.iter().map(bars).collect();
-    let column_width = page.room() / 2.0;
-    let lefts = [MARGIN, MARGIN + column_width];
-    let scales = [0, 1].map(|column| {
-        (column_width - LABEL_ROOM) / highest(rows.iter().flat_map(|row| &row[column]))
-    });
-
+    let column_width = (page.room() - NAME_ROOM) / 2.0;
+    let lefts = [0.0, column_width].map(|offset| MARGIN + NAME_ROOM + offset);
     page.y += 24.0;
     for (left, title) in lefts.into_iter().zip(["single: one thread", "multi: all threads"]) {
         page.canvas.text([left, page.y], Font { is_bold: true, ..Font::DETAIL }, title);
     }
-    for (index, (benchmark, row)) in benchmarks.iter().zip(&rows).enumerate() {
+    for (index, benchmark) in benchmarks.iter().enumerate() {
+        let BenchmarkKind::Score { threads, .. } = benchmark.kind else { continue };
         page.y += 12.0;
         page.canvas.rectangle([MARGIN, page.y], [page.room(), 1.0], "#e4e4e4");
         page.introduce(MARGIN, benchmark);
-        page.y += 10.0;
-        for (column, bar) in row.iter().enumerate() {
-            if let Some(bar) = bar {
-                draw_bar(page, [lefts[column], page.y], bar, scales[column], index);
+        page.y += 4.0;
+        for (workload, name) in [(1, "classic"), (0, "vector")] {
+            let Some(figures) = benchmark.scores()[workload] else { continue };
+            page.y += 6.0;
+            let name =
+                if workload == 1 { format!("{name} {}", figures.workload) } else { name.into() };
+            page.canvas.text(
+                [MARGIN, baseline(page.y)],
+                Font::DETAIL,
+                &Font::DETAIL.fit(&name, NAME_ROOM),
+            );
+            for (column, rate) in figures.rates.into_iter().enumerate() {
+                let Some(rate) = rate else { continue };
+                let length =
+                    (column_width - LABEL_ROOM) * rate / full_scale(benchmarks, workload, column);
+                let corner = [lefts[column], page.y];
+                page.canvas.rectangle(corner, [length.max(1.0), BAR_HEIGHT], stroke(index).colour);
+                let figure = format!("{rate:.*}", DECIMALS[workload]);
+                write_figure(
+                    &mut page,
+                    [corner[0] + length, corner[1]],
+                    &figure,
+                    [1, threads][column],
+                );
             }
+            page.y += BAR_HEIGHT;
         }
-        page.y += BAR_HEIGHT;
     }
+    page.finish()
 }
 
-/// The bars for `single` and for `multi`, as far as the benchmark has them.
-fn bars(benchmark: &Benchmark) -> [Option<Bar>; 2] {
-    let BenchmarkKind::Score { single, multi, threads } = benchmark.kind else {
-        return [None, None];
-    };
-    [
-        Some(Bar { counts_per_minute: single, threads: 1 }),
-        multi.map(|counts_per_minute| Bar { counts_per_minute, threads }),
-    ]
+/// The rate of the longest bar. One machine has both columns on one scale, which shows what its other
+/// threads add. Among several, a large machine's `multi` would shrink every `single` to nothing.
+fn full_scale(benchmarks: &[Benchmark], workload: usize, column: usize) -> f64 {
+    let columns = if benchmarks.len() == 1 { 0..2 } else { column..column + 1 };
+    let figures = benchmarks.iter().filter_map(|benchmark| benchmark.scores()[workload]);
+    figures.flat_map(|it| &it.rates[columns.clone()]).flatten().copied().fold(0.0, f64::max)
 }
 
-fn highest<'a>(bars: impl Iterator<Item = &'a Bar>) -> f64 {
-    bars.map(|bar| bar.counts_per_minute).fold(0.0, f64::max)
-}
-
-/// `scale` is in pixels for each count a minute, and `index` is the machine's.
-fn draw_bar(page: &mut Page, [left, top]: Point, bar: &Bar, scale: f64, index: usize) {
-    let length = (bar.counts_per_minute * scale).max(1.0);
-    page.canvas.rectangle([left, top], [length, BAR_HEIGHT], stroke(index).colour);
-
-    let figure = format!("{:.1}", bar.counts_per_minute);
-    let figure_left = left + length + 8.0;
-    page.canvas.text([figure_left, baseline(top)], Font::HEADING, &figure);
-    let threads_left = figure_left + Font::HEADING.width(&figure) + 8.0;
-    let threads = plural(bar.threads as u64, "thread");
-    page.canvas.text([threads_left, baseline(top)], Font::DETAIL, &threads);
+fn write_figure(page: &mut Page, [bar_end, top]: Point, figure: &str, threads: usize) {
+    page.canvas.text([bar_end + 8.0, baseline(top)], Font::HEADING, figure);
+    let threads_left = bar_end + 16.0 + Font::HEADING.width(figure);
+    page.canvas.text(
+        [threads_left, baseline(top)],
+        Font::DETAIL,
+        &plural(threads as u64, "thread"),
+    );
 }
 
 /// Where to write beside a bar whose top is at `top`.

@@ -1,13 +1,13 @@
-//! The [plain solver](super::bitmask) as a job, so that it has threads, progress and checkpoints.
+//! The [plain solver](super) as a job, so that it has threads, progress and checkpoints.
 
-use super::bitmask::{Placement, collect, count, open_squares, split};
-use super::breakdown::Breakdown;
+use super::{Placement, collect, count, open_squares, split};
 use crate::board::Board;
+use crate::engine::Breakdown;
 use crate::work::{Halt, Job, Stop, Worker};
 
 /// The fewest units of a board that takes more than a moment. They are enough for 512 threads, and
 /// since checkpoints name them, **this number is part of the journal format**.
-const FEWEST_UNITS: usize = 8192;
+pub(super) const FEWEST_UNITS: usize = 8192;
 /// A search of so many rows takes milliseconds. A smaller board is split only by its first row, and
 /// a longer search is cut into such searches, so that it can be stopped.
 const QUICK_ROWS: usize = 12;
