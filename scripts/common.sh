@@ -36,7 +36,7 @@ read_options() {
             [[ $own != *" $name "* ]] || is_count "$value" || fail "$name needs a whole number from 1"
             name=${name#--}
             printf -v "${name//-/_}" %s "$value"
-        elif [[ " --shard --checkpoint --skip --plot " == *" $name "* ]]; then
+        elif [[ " --shard --unit --checkpoint --skip --plot " == *" $name "* ]]; then
             fail "leave out $name; the script deals the shards and keeps their journals"
         else
             count_options+=("$1")
@@ -47,9 +47,12 @@ read_options() {
 }
 
 # Sets `queens` to the program's full path, and has it check how the count's options are written.
+# In the archive that pack.sh makes, the program lies beside the scripts' folder.
 find_queens() {
-    local errors
-    queens=$(command -v "${QUEENS:-queens}") || fail "cannot find queens; install it, or set QUEENS"
+    local errors usual
+    usual=$(dirname "${BASH_SOURCE[0]}")/../queens
+    [[ -f $usual ]] || usual=queens
+    queens=$(command -v "${QUEENS:-$usual}") || fail "cannot find queens; install it, or set QUEENS"
     queens=$(realpath "$queens")
     # Options before --help are checked, and nothing is counted.
     errors=$("$queens" count "$n" "${count_options[@]}" --engine "$engine" --help 2>&1 >/dev/null) ||
@@ -68,10 +71,9 @@ keep_passes_of_journals() {
     fi
 }
 
-# Holds this command against the journals in the current folder, and stops if they do not go together.
-# Sets `engine`, `units`, `units_left`, and `unfinished`, which lists shards of the number given.
-plan_run() {
-    local shards=$1 plan options=()
+# Sets `plan_options` to those of the count's options that `queens estimate` takes on any machine.
+choose_plan_options() {
+    plan_options=()
     set -- "${count_options[@]}"
     while [[ $# -gt 0 ]]; do
         # The kernel is for the machines that count, whose processor may not be this one's. The
@@ -79,12 +81,24 @@ plan_run() {
         case $1 in
         --kernel | --format) shift ;;
         --kernel=* | --format=* | --time | --progress) ;;
-        *) options+=("$1") ;;
+        *) plan_options+=("$1") ;;
         esac
         shift
     done
-    plan=$("$queens" estimate "$n" --dry-run "${options[@]}" --engine "$engine" \
-        ${board:+--board "$board"} --skip . --shards "$shards" 2>&1) || fail "$plan"
+}
+
+# Asks what the journals in the current folder leave to do. The arguments are further options.
+dry_run() {
+    choose_plan_options
+    "$queens" estimate "$n" --dry-run "${plan_options[@]}" --engine "$engine" \
+        ${board:+--board "$board"} --skip . "$@"
+}
+
+# Holds this command against the journals in the current folder, and stops if they do not go together.
+# Sets `engine`, `units`, `units_left`, and `unfinished`, which lists shards of the number given.
+plan_run() {
+    local plan
+    plan=$(dry_run --shards "$1" 2>&1) || fail "$plan"
     engine=$(sed -n 's/^engine: *//p' <<<"$plan")
     units=$(sed -n 's/^units: *//p' <<<"$plan")
     units_left=$(sed -n 's/^units left: *//p' <<<"$plan")

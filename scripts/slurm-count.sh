@@ -27,7 +27,7 @@ TEXT
 read_sbatch_options() {
     local option
     read -ra merge_options <<<"${MERGE_OPTIONS:-}"
-    site_options=() clusters=${SBATCH_CLUSTERS:-${SLURM_CLUSTERS:-}}
+    site_options=() test_only=no clusters=${SBATCH_CLUSTERS:-${SLURM_CLUSTERS:-}}
     while [[ $# -gt 0 ]]; do
         option=$1
         case $1 in
@@ -38,6 +38,7 @@ read_sbatch_options() {
         esac
         case $option in
         -a* | --array | --array=*) fail "leave out --array; --throttle K, before --, limits it" ;;
+        --te*) test_only=yes ;;
         -M?*) clusters=${option#-M} ;;
         --cluster=* | --clusters=*) clusters=${option#*=} ;;
         -[ApqC]?* | --account=* | --partition=* | --qos=* | --reservation=* | --wckey=* | \
@@ -135,6 +136,7 @@ submit() {
     local answer
     answer=$(sbatch --parsable --job-name="$name" --open-mode=append "$@" \
         ${clusters:+"--clusters=$clusters"} --chdir="$PWD") || return
+    [[ $test_only == no ]] || return 0
     echo "$answer" >>jobs.txt
     job=${answer%%;*}
     # Of several clusters sbatch picks one. The jobs that wait for this one must go there too.
@@ -176,6 +178,7 @@ submit_arrays() {
                 "when the queue is clear of this run"
             return 1
         fi
+        [[ $test_only == no ]] || continue
         rm -f total.txt
         echo "job $job: tasks $indices, for the shards from $((offset + 1)) on"
         dependency+=:$job
@@ -233,8 +236,10 @@ plan_run "$shards"
 # Even a run without any units needs a journal to merge.
 if [[ $unfinished == none ]] && ! has_journal; then unfinished=1; fi
 
-echo "$n $shards --engine $engine ${count_options[*]}" >run.txt
-: >jobs.txt
+if [[ $test_only == no ]]; then
+    echo "$n $shards --engine $engine ${count_options[*]}" >run.txt
+    : >jobs.txt
+fi
 if [[ -n $board ]]; then
     cp "$board" board.txt
     count_options+=(--board board.txt)
@@ -244,5 +249,9 @@ has_count_option --memory && memory_given=yes || memory_given=no
 
 dependency='' status=0
 submit_arrays || status=2
-[[ $status -ne 0 && -z $dependency ]] || submit_merge
+if [[ $test_only == yes ]]; then
+    say "with --test-only, nothing was submitted"
+elif [[ $status -eq 0 || -n $dependency ]]; then
+    submit_merge
+fi
 exit "$status"

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Counts Q(N) on machines that share no disk, and any of which may vanish.
 #
-# The work goes in rounds. A round cuts what is left into shards, and GNU parallel gives the next one
-# to each host that is free. A host's journal comes back over ssh as its units end. What a lost host
-# left undone is part of the next round. Meanwhile this script keeps parallel's list of hosts up to date.
+# The units that are left wait in a queue, with the longest first. GNU parallel logs in to the hosts, a
+# few at a time (ssh-login.sh). Each then has a process here that gives it one shard of the queue after
+# another, and puts back what it leaves undone (ssh-shards.sh). So no process holds more than a few
+# files open, however many hosts there are. This script follows the list of hosts, and reports.
 #
-# It needs bash 4.4, ssh, GNU parallel and flock here, and only sshd and queens on the hosts.
+# It needs bash 4.4, ssh, GNU parallel and flock here, and only sshd on the hosts.
 set -euo pipefail
 
 scripts=$(dirname "$(realpath "$0")")
@@ -18,15 +19,16 @@ usage() {
     cat >&2 <<'TEXT'
 Usage: ssh-count.sh N HOSTS FOLDER [OPTIONS] [COUNT OPTIONS] [-- SSH OPTIONS]
 
-  --shard-units K   Give a host at most about K units at a time [default: 1000]
+  --shard-units K   Give a host at most K units at a time [default, and most: 10000]
   --retry SECONDS   Try a host that is out of reach again this often [default: 60]
 
 HOSTS is a file with a line for each machine: HOST, USER@HOST or ssh://USER@HOST:PORT. Lines may be
-added and removed during the run. Each host needs the same version of queens, and a login by key.
+added and removed during the run. Each host needs a login by key. One that lacks this version of
+queens is sent it.
 Journals and logs go in FOLDER, on this machine; the count is printed, and kept in FOLDER/total.txt.
 The same command again resumes.
-QUEENS names the program here, if that is not `queens` on the PATH. REMOTE_QUEENS names it on the
-hosts, if it is neither on their PATH nor in ~/.cargo/bin.
+QUEENS names the program here, if that is not packed with this script or on the PATH. REMOTE_QUEENS
+names a copy on the hosts that is neither on their PATH nor in ~/.cargo/bin.
 
 Example: ssh-count.sh 27 hosts.txt q27 --double-check -- -i ~/.ssh/rented
 TEXT
@@ -73,7 +75,7 @@ read_hosts() {
     local lines line ids=() id
     mapfile -t lines < <(host_lines 2>/dev/null)
     for line in "${lines[@]}"; do
-        if ! is_host "$line"; then
+        if [[ -z ${id_of[$line]:-} ]] && ! is_host "$line"; then
             [[ -n ${was_refused[$line]:-} ]] || say "$(not_a_host "$line"); it is left out"
             was_refused[$line]=yes
             continue
@@ -84,119 +86,130 @@ read_hosts() {
             mkdir "$work/hosts/$id"
             echo "$line" >"$work/hosts/$id/name"
             : >"$work/hosts/$id/news"
-            start_check "$id"
+            set_state "$id" idle
         fi
         ids+=("${id_of[$line]}")
     done
     [[ ${#ids[@]} -eq 0 ]] || listed=("${ids[@]}")
 }
 
-# Only this process may hold the lock on `alive`.
-in_background() { (exec 9>&- && "$@") & }
+# sshd drops logins once ten are under way, and all may go through one jump host. A host that is
+# absent can take long to fail, so those have a lane of their own, and never hold up the others.
+declare -A logins_at_once=([idle]=6 [absent]=3) parallel_of=() tried_at=()
 
-declare -A checked_at=()
-start_check() {
-    set_state "$1" checking
-    checked_at[$1]=$SECONDS
-    in_background bash "$scripts/ssh-host.sh" check "$1"
+# Starts to log in to these hosts, unless the lane is still busy with earlier ones.
+start_logins() {
+    local lane=$1 id status=0
+    if [[ -n ${parallel_of[$lane]:-} ]]; then
+        if kill -0 "${parallel_of[$lane]}" 2>/dev/null; then return; fi
+        wait "${parallel_of[$lane]}" || status=$?
+        # parallel's status is the number of jobs that failed, up to 101.
+        [[ $status -le 101 ]] || fail "GNU parallel failed; see $folder/logs/parallel.txt"
+        parallel_of[$lane]=''
+    fi
+    [[ $# -gt 1 && -s $work/queue ]] || return 0
+    for id in "${@:2}"; do
+        # No other process writes the state of such a host, so this needs no rename.
+        echo checking >"$work/hosts/$id/state"
+        tried_at[$id]=$SECONDS
+    done
+    (
+        # Only the script itself may hold the lock on `alive`.
+        exec 9>&-
+        export PARALLEL_SHELL=$BASH LOGIN_SCRIPT=$scripts/ssh-login.sh
+        unset PARALLEL
+        # shellcheck disable=SC2016 # parallel's shell expands it.
+        while_script_lives parallel --plain --ungroup --jobs "${logins_at_once[$lane]}" \
+            'bash "$LOGIN_SCRIPT"' ::: "${@:2}" 3>&2 2>>logs/parallel.txt </dev/null
+    ) &
+    parallel_of[$lane]=$!
 }
 
-# Takes in new hosts and tries absent ones again. Sets `ready` to the IDs that can be given shards,
-# and `checking` to the number of hosts whose checks are under way.
+# Sets `counting` to the number of hosts at work, and `all_threads` to their threads. A host that has
+# left the list still finishes its shard.
+survey_workers() {
+    local id
+    counting=0 all_threads=0
+    for id in "${id_of[@]}"; do
+        get_state "$id"
+        [[ $state == counting ]] || continue
+        if kill -0 "$worker" 2>/dev/null; then
+            counting=$((counting + 1)) all_threads=$((all_threads + threads))
+        elif get_state "$id" && [[ $state == counting ]]; then
+            # Its process here was killed. The next filling of the queue brings its units back.
+            set_state "$id" absent
+        fi
+    done
+}
+
+# Takes in new hosts, tries absent ones again, and stops or says so if none is left.
 look_after_hosts() {
-    local id faulty=0
+    local id idle=() due=() checking=0 faulty=0
     read_hosts
-    ready=() checking=0
     for id in "${listed[@]}"; do
         get_state "$id"
         case $state in
-        ready) ready+=("$id") ;;
+        idle) idle+=("$id") ;;
         checking) checking=$((checking + 1)) ;;
         faulty) faulty=$((faulty + 1)) ;;
-        absent) [[ $((SECONDS - ${checked_at[$id]})) -lt $retry ]] || start_check "$id" ;;
+        absent) [[ $((SECONDS - ${tried_at[$id]})) -lt $retry ]] || due+=("$id") ;;
         esac
     done
-    [[ $faulty -lt ${#listed[@]} ]] || fail "no host can count; see the logs in $folder/logs"
+    survey_workers
+    printf '%s\n' "$all_threads $((checking + ${#idle[@]}))" "${listed[@]}" >"$work/roster.new"
+    mv "$work/roster.new" "$work/roster"
+    start_logins idle "${idle[@]}"
+    start_logins absent "${due[@]}"
 
-    if [[ ${#ready[@]} -gt 0 ]]; then
+    if [[ $counting -gt 0 ]]; then
         is_waiting=no
-    elif [[ $checking -eq 0 && $is_waiting == at-start ]]; then
+    elif [[ $checking -gt 0 || ${#idle[@]} -gt 0 ]]; then
+        return
+    elif [[ $faulty -eq ${#listed[@]} || $is_waiting == at-start ]]; then
         fail "no host can count; see the logs in $folder/logs"
-    elif [[ $checking -eq 0 && $is_waiting == no ]]; then
+    elif [[ $is_waiting == no ]]; then
         say "no host is left; waiting for one to return, or to be added to $hosts_file"
         is_waiting=yes
     fi
 }
 
-# parallel reads its list again when the file's time is at least two seconds later than before. It
-# can miss a change just as it starts, so the list is also renewed now and then. To parallel an empty
-# list means this machine, so none is written: ssh-host.sh refuses a host that is not ready.
-logins='' logins_written_at=0 logins_time=1000000000
-write_logins() {
-    [[ ${#ready[@]} -gt 0 ]] || return 0
-    [[ ${ready[*]} != "$logins" || $((SECONDS - logins_written_at)) -ge 30 ]] || return 0
-    logins=${ready[*]} logins_written_at=$SECONDS logins_time=$((logins_time + 2))
-    printf '1/%s\n' "${ready[@]}" >"$work/logins.new"
-    touch --date="@$logins_time" "$work/logins.new"
-    mv "$work/logins.new" "$work/logins"
-}
-
-# A number of shards that no earlier round had deals the units anew, so that what one lost host left
-# is spread over all the others.
-choose_shards() {
-    shards=$(((units_left + shard_units - 1) / shard_units))
-    [[ $shards -ge ${#listed[@]} ]] || shards=${#listed[@]}
-    [[ $shards -le $units_left ]] || shards=$((units_left > 0 ? units_left : 1))
-    # queens takes up to a million, and this leaves room for many rounds.
-    [[ $shards -le 500000 ]] || shards=500000
-    while compgen -G "journals/*-of-$shards.*" >/dev/null; do shards=$((shards + 1)); done
-}
-
-write_settings() {
-    declare -p script_pid folder version remote_queens ssh_options ssh_folder \
-        n engine board count_options shards >"$work/settings.new"
-    mv "$work/settings.new" "$work/settings"
-}
-
-# ssh-host.sh stands in for ssh, since the journals must be read and written on this side of it.
-# shellcheck disable=SC2016,SC2317 # parallel's shell expands the variable; in_background calls this.
-deal_shards() {
-    export PARALLEL_SHELL=$BASH SSH_HOST_SCRIPT=$scripts/ssh-host.sh
-    unset PARALLEL
-    seq "$shards" | while_script_lives parallel --plain --ungroup --jobs 1 \
-        --sshloginfile "$PWD/$work/logins" --ssh 'bash "$SSH_HOST_SCRIPT" count' true \
-        3>&2 2>>logs/parallel.txt
-}
-
-run_round() {
-    local parallel status=0 left_before=$units_left
-    look_after_hosts
-    while [[ ${#ready[@]} -eq 0 ]]; do
-        sleep 0.5
-        look_after_hosts
-    done
-    choose_shards
-    write_settings
-    write_logins
-    say "$units_left of $units units are left; shards in this round: $shards"
-    in_background deal_shards
-    parallel=$!
-    while kill -0 "$parallel" 2>/dev/null; do
-        sleep 0.5
-        look_after_hosts
-        write_logins
-    done
-    # parallel's status is the number of jobs that failed, up to 101.
-    wait "$parallel" || status=$?
-    [[ $status -le 101 ]] || fail "GNU parallel failed; see $folder/logs/parallel.txt"
+# When the queue is empty and no host is at work, only the journals can say whether all is done. What
+# they lack goes in the queue, up to so many units that sorting them takes seconds.
+fill_queue_if_spent() {
+    local left_before=$units_left
+    survey_workers
+    [[ ! -s $work/queue && $counting -eq 0 ]] || return 0
     plan_run 1
-    if [[ $status -eq 0 && $units_left -eq $left_before ]] && ! is_finished; then
+    [[ $units_left -ne $left_before ]] ||
         fail "the hosts finished their shards, but recorded no unit; see the logs in $folder/logs"
-    fi
+    { dry_run --list-units 2>/dev/null || true; } | head -n 5000000 |
+        LC_ALL=C sort -k2,2n -k1,1nr | cut -d' ' -f1 >>"$work/queue" ||
+        fail "cannot write in $folder; make room, and the same command resumes"
 }
 
-# Even a run without any units needs a journal to merge.
-is_finished() { [[ $units_left -eq 0 ]] && has_journal; }
+# Prints the first field of this name in the JSON of `queens status`, if it is a number.
+number_in() { grep -oE "\"$2\":[^,}]*" <<<"$1" | sed -nE '1s/.*:([0-9][0-9.e+-]*)$/\1/p' || true; }
+
+# Each report comes after as long again as the run has lasted, but within two minutes. The share
+# goes by time, since the longest units come first.
+next_report=5
+report_progress_if_due() {
+    local status
+    [[ $SECONDS -ge $next_report ]] || return 0
+    next_report=$((SECONDS + (SECONDS < 120 ? SECONDS : 120)))
+    status=$("$queens" status . --format json 2>/dev/null) || true
+    say "$(awk -v hosts="$counting of ${#listed[@]} hosts at work" -v threads="$all_threads" \
+        -v spent="$(number_in "$status" core_seconds)" \
+        -v left="$(number_in "$status" core_seconds_left)" 'BEGIN {
+            share = spent > 0 && left != "" ? int(1000 * spent / (spent + left)) / 10 : 0
+            printf "%.1f%% done, %s, ", share, hosts
+            if (left == "" || threads == 0) { printf "time left not yet known"; exit }
+            left /= threads
+            if (left < 120) printf "about %.0f s left", left
+            else if (left < 7200) printf "about %.0f min left", left / 60
+            else printf "about %.1f hours left", left / 3600
+        }')"
+}
 
 take_folder() {
     mkdir -p -- "$folder"/{journals,logs,"$work"} || fail "cannot make the folder $folder"
@@ -207,13 +220,15 @@ take_folder() {
     exec 8>"$work/busy" 9>"$work/alive"
     flock --wait 30 8 || fail "$in_use"
     flock 9
-    rm -rf "$work/hosts"
+    rm -rf "$work/hosts" "$work/queue"
     mkdir "$work/hosts"
 }
 
 [[ $# -ge 3 && $1 =~ ^[0-9]+$ ]] || usage
-n=$1 hosts_file=$(realpath -m -- "$2") folder=$3 shard_units=1000 retry=60
+n=$1 hosts_file=$(realpath -m -- "$2") folder=$3 shard_units=10000 retry=60
 read_options '--shard-units --retry' "${@:4}"
+# The units' numbers must fit in one argument of a command.
+[[ $shard_units -le 10000 ]] || shard_units=10000
 check_count_options
 check_hosts_file
 find_queens
@@ -222,11 +237,11 @@ for tool in ssh flock; do
 done
 [[ $(parallel --version 2>/dev/null) == 'GNU parallel'* ]] || fail "cannot find GNU parallel; install it"
 
-# shellcheck disable=SC2034 # write_settings passes these on.
+# shellcheck disable=SC2034 # The settings pass these on.
 {
-    script_pid=$$ version=$("$queens" --version) remote_queens=${REMOTE_QUEENS:-queens}
+    script_pid=$$ version=$("$queens" --version) system=$(uname -sm) remote_queens=${REMOTE_QUEENS:-queens}
     # ssh runs where the user is, so that the paths in its options mean what they say.
-    ssh_options=("${passed_on[@]}") ssh_folder=$PWD shards=0
+    ssh_options=("${passed_on[@]}") ssh_folder=$PWD
 }
 [[ -z $board ]] || board_text=$(base64 -- "$board") || fail "cannot read the board"
 take_folder
@@ -239,14 +254,31 @@ trap 'say "stopped; the same command resumes"; exit 130' INT
 trap 'say "stopped; the same command resumes"; exit 143' TERM
 trap 'fail "cannot write a journal in $folder; make room, and the same command resumes"' USR1
 
+cp -- "$queens" "$work/queens"
+checksum=$(sha256sum <"$work/queens" | cut -d' ' -f1)
+# The path of a socket must be short, so these cannot be in the run's folder.
+sockets=$(mktemp -d /tmp/ssh-count.XXXXXX)
+trap 'rm -rf "$sockets"' EXIT
+
 keep_passes_of_journals
 plan_run 1
-write_settings
-is_waiting='at-start'
-until is_finished; do
+declare -p script_pid folder version checksum system remote_queens shard_units \
+    ssh_folder sockets ssh_options n engine board count_options >"$work/settings"
+say "$units_left of $units units are left"
+
+if [[ $units_left -gt 0 ]]; then
     rm -f total.txt
-    run_round
-done
+    is_waiting='at-start' units_left=-1
+    while with_queue fill_queue_if_spent && [[ $units_left -ne 0 ]]; do
+        look_after_hosts
+        report_progress_if_due
+        sleep 0.5
+    done
+elif ! has_journal; then
+    # Even a run without any units needs a journal to merge.
+    "$queens" count "$n" "${plan_options[@]}" --engine "$engine" ${board:+--board "$board"} \
+        --checkpoint journals/empty.journal >/dev/null
+fi
 
 total=$("$queens" merge .)
 echo "$total" | tee total.txt

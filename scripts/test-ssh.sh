@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Tests ssh-count.sh and the sweep over real sshds. During the count one host is killed, one joins,
-# the script is killed and started again, and the killed host comes back.
+# Tests ssh-count.sh and the sweep over real sshds. During the count one host freezes, one joins,
+# the script is killed and started again, and the frozen host comes back.
 #
 # Usage, as root: scripts/test-ssh.sh [QUEENS] [N]     (default: target/release/queens, and 21)
 # N may also be 19 or 20, though a fast machine may finish those before all has happened.
-# Needs the Debian packages openssh-server, openssh-client, parallel and iproute2.
+# Needs the Debian packages openssh-server, openssh-client, parallel, procps and iproute2.
 #
 # Each host has its own network, processes and home folder, and sees no other's files. The keys and
 # the configuration are the test's own. Nothing can reach the real network, and all ends with the script.
@@ -20,8 +20,9 @@ fi
 
 # OEIS A000170
 declare -A published=([19]=4968057848 [20]=39029188884 [21]=314666222712)
-declare -A number_of=([steady]=1 [doomed]=2 [late]=3 [old]=4 [broken]=5 [chatty]=6 [off]=7)
-# The process that holds each host's namespaces, and the script under test.
+declare -A number_of=([steady]=1 [doomed]=2 [late]=3 [old]=4 [broken]=5 [chatty]=6 [off]=7
+    [bare]=8 [foreign]=9 [jump]=10)
+# The process that holds each host's namespaces or the user's master connection, and the script under test.
 declare -A keeper_of=()
 script=''
 
@@ -65,6 +66,12 @@ IdentitiesOnly yes
 IdentityAgent none
 UserKnownHostsFile known_hosts
 GlobalKnownHostsFile /dev/null
+Host doomed
+    ControlPath master
+Host inner*
+    ProxyJump jump
+    HostName 127.0.0.1
+    HostKeyAlias 10.0.10.2
 CONFIG
 
 make_host() {
@@ -103,7 +110,7 @@ start_host() {
     ip address add "$subnet.1/24" dev "$name"
     ip link set dev "$name" up
     nsenter --target "$keeper" --net sh -c \
-        "ip address add $subnet.2/24 dev eth0 && ip link set dev eth0 up"
+        "ip address add $subnet.2/24 dev eth0 && ip link set dev eth0 up && ip link set lo up"
 }
 
 # The cable goes first, so that the host vanishes without a word, as a rented machine does.
@@ -114,13 +121,23 @@ kill_host() {
     unset "keeper_of[$1]"
 }
 
-stand_in() { printf '#!/bin/sh\n%s\n' "$2" >"homes/$1/.cargo/bin/queens"; }
+stand_in() {
+    local file=homes/$1/.cargo/bin/${3:-queens}
+    printf '#!/bin/sh\n%s\n' "$2" >"$file"
+    chmod +x "$file"
+}
 
 for name in "${!number_of[@]}"; do make_host "$name"; done
 stand_in old 'echo queens 0.1.0'
 stand_in broken "[ \"\$1\" = --version ] && echo $("$QUEENS" --version)"
 echo 'echo Welcome' >homes/chatty/.bashrc
-for name in steady doomed late old broken chatty; do start_host "$name"; done
+rm homes/{bare,foreign}/.cargo/bin/queens
+stand_in foreign 'echo Linux vax' uname
+# Sixty hosts share this one's processor, so it leaves out `verify`. It counts only when told to.
+cp "$QUEENS" homes/jump/real
+# shellcheck disable=SC2016 # The host's shell expands these.
+stand_in jump 'case $1 in verify) exit ;; count) until [ -e ~/go ]; do sleep 1; done ;; esac; exec ~/real "$@"'
+for name in steady doomed late old broken chatty bare foreign jump; do start_host "$name"; done
 
 count() { "$scripts/ssh-count.sh" "$@" -- "${ssh_options[@]}"; }
 
@@ -142,11 +159,35 @@ refuses 'leave out --shard' 8 hosts small --shard 1/2
 refuses 'too large' 33 hosts small
 
 echo "Unfit hosts get no work."
-printf '%s\n' old broken chatty off >hosts
+printf '%s\n' foreign broken chatty off >hosts
 refuses 'no host can count' 8 hosts small
-for news in 'old has queens 0.1.0, not' 'broken FAILED' 'chatty prints text' 'off is out of reach'; do
+for news in 'foreign lacks .* is Linux vax' 'broken FAILED' 'chatty prints text' 'off is out of reach'; do
     grep -q "$news" small.err || fail "nothing said that $news"
 done
+
+echo "A host without this version is sent it, and a spoiled copy is replaced."
+for name in old bare; do
+    echo $name >hosts
+    [[ $(count 10 hosts "sent-$name" 2>small.err) == 724 ]] || fail "$name did not count OEIS A000170(10)"
+    cmp "$QUEENS" homes/$name/.cache/queens/*/queens || fail "$name has no true copy"
+done
+copy=$(echo homes/bare/.cache/queens/*/queens)
+echo spoiled >>"$copy"
+[[ $(count 9 hosts sent-again 2>small.err) == 352 ]] || fail "bare did not count OEIS A000170(9)"
+cmp "$QUEENS" "$copy" || fail "the spoiled copy was kept"
+
+echo "Sixty hosts behind one jump host all get work."
+seq -f inner%.0f 60 >hosts
+"$scripts/ssh-count.sh" 14 hosts jumped --engine backtrack --threads 1 -- "${ssh_options[@]}" \
+    >small.out 2>small.err &
+script=$!
+have_all_answered() { [[ $(grep -c '^ssh-count.sh: inner' small.err) -ge 60 ]]; }
+wait_until have_all_answered
+touch homes/jump/go
+wait "$script" || fail "the script failed"
+script=''
+[[ $(grep -c 'is ready' small.err) -eq 60 && $(<small.out) == 365596 ]] || fail "some were not ready"
+! grep -E 'lost|out of reach' small.err || fail "a healthy host was called lost"
 
 echo "A board, and characters that mean something to a shell, reach the host as they are."
 printf '\xef\xbb\xbf# As Notepad saves it\r\n\r\n root@steady  # the only one\r\nroot@steady' >hosts
@@ -175,14 +216,21 @@ start_script() {
 units_of() { cat run/journals/*."$(cat "run/logs/$1.label" 2>/dev/null)".journal 2>/dev/null | grep -c '^unit' || true; }
 has_counted() { [[ $(units_of "$1") -gt ${2:-0} ]]; }
 
+# The user has a master connection of their own to the host that will freeze, without keep-alives.
+ssh -F ssh_config -M -N doomed 2>/dev/null &
+keeper_of[master]=$!
+wait_until test -S master
 printf '%s\n' steady doomed broken >hosts
 start_script first.err
 wait_until has_counted doomed
 refuses 'another ssh-count.sh' "${arguments[@]}"
-kill_host doomed
+# Its system still answers packets, but none of its programs does.
+pkill -STOP --ns "${keeper_of[doomed]}" --nslist net
 echo late >>hosts
 wait_until has_counted late
 wait_until grep -q 'doomed was lost' first.err
+grep -qE '% done, [0-9] of [0-9] hosts at work, about .* left' first.err || fail "no progress was shown"
+kill_host doomed
 
 kill -KILL "$script"
 wait "$script" 2>/dev/null || true

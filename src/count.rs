@@ -3,13 +3,14 @@
 use crate::board::Board;
 use crate::engine::{Breakdown, Engine, MAX_EMPTY_SIZE};
 use crate::error::Error;
-use crate::execute::{Checkpoint, ValidCount};
+use crate::execute::{Checkpoint, RunPart, ValidCount};
 use crate::journal::{Journals, Keeping};
 use crate::plan::{self, Pass, Passes, Plan, Question};
 use crate::report::{DryRun, Report};
 use crate::settings::{Settings, backend};
 use crate::simd::Kernel;
 use crate::work::{self, Budget, Estimate, OnProgress, Progress, Shard};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -63,6 +64,7 @@ pub struct Counter<'a> {
     checkpoint: Option<Checkpoint<'a>>,
     skip: Vec<PathBuf>,
     shard: Option<(u32, u32)>,
+    units: Option<BTreeSet<u64>>,
     on_progress: Option<Box<OnProgress<'a>>>,
     on_thread_start: Box<dyn Fn(usize) + Send + Sync + 'a>,
 }
@@ -84,6 +86,7 @@ impl<'a> Counter<'a> {
             checkpoint: None,
             skip: Vec::new(),
             shard: None,
+            units: None,
             on_progress: None,
             on_thread_start: Box::new(drop),
         }
@@ -199,6 +202,12 @@ impl<'a> Counter<'a> {
     /// Does only part `index` of `count`, from 1. It needs a checkpoint, for [`merge`](crate::merge).
     pub fn shard(self, index: u32, count: u32) -> Self {
         Counter { shard: Some((index, count)), ..self }
+    }
+
+    /// Does only the units with these numbers, such as some of [`DryRun::missing_units`]. As a
+    /// [shard](Self::shard) does, it needs a checkpoint and gives no total.
+    pub fn units(self, numbers: impl IntoIterator<Item = u64>) -> Self {
+        Counter { units: Some(numbers.into_iter().collect()), ..self }
     }
 
     /// Calls `callback` on the calling thread: at the start, and then ten times a second.
@@ -322,16 +331,34 @@ impl<'a> Counter<'a> {
         if let Some(obstacle) = question.obstacle(passes).or_else(|| self.conflict(engine)) {
             return Err(Error::Invalid(obstacle));
         }
-        let shard = self.shard.map(|(index, count)| Shard::new(index, count)).transpose()?;
         let threads = if engine.has_units() { work::thread_count(self.threads)? } else { 1 };
 
         let plan = Plan::new(question, backend(self.kernel)?);
+        let part = self.part(&plan)?;
         let least = passes.iter().map(|pass| plan.job(pass).least_memory()).fold(0, usize::max);
         let mut budget = Budget::new(threads, self.memory, least)?;
         budget.cache_bytes = self.cache.unwrap_or(budget.cache_bytes);
-        let notes = budget.shortage().into_iter().collect();
+        let notes =
+            budget.shortage().into_iter().chain(work::note_on_cores(self.threads)).collect();
         let settings = Settings { engine, kernel: plan.kernel(), budget, notes };
-        Ok(ValidCount { plan, passes, shard, skip, settings })
+        Ok(ValidCount { plan, passes, part, skip, settings })
+    }
+
+    fn part(&self, plan: &Plan) -> Result<Option<RunPart>, Error> {
+        match (self.shard, &self.units) {
+            (None, None) => Ok(None),
+            (Some((index, count)), None) => Ok(Some(RunPart::Shard(Shard::new(index, count)?))),
+            (None, Some(numbers)) => {
+                let units = plan.numbering(self.passes).len();
+                match numbers.range(units..).next() {
+                    Some(number) => Err(Error::Invalid(format!(
+                        "there is no unit {number}: the run has {units}, numbered from 0"
+                    ))),
+                    None => Ok(Some(RunPart::Listed(numbers.iter().copied().collect()))),
+                }
+            }
+            (Some(_), Some(_)) => Err(Error::Invalid("give a shard or units, not both".into())),
+        }
     }
 
     fn checkpoint_file(&self) -> Option<&Path> {
@@ -365,8 +392,8 @@ impl<'a> Counter<'a> {
             format!("the {engine} engine runs on one thread; use the backtrack engine for more")
         } else if !engine.has_units() && needs_units {
             format!("the {engine} engine has no checkpoints and no second plan; use another engine")
-        } else if self.shard.is_some() && !names_checkpoint {
-            "a shard needs a checkpoint to keep its part in".into()
+        } else if (self.shard.is_some() || self.units.is_some()) && !names_checkpoint {
+            "a shard or a list of units needs a checkpoint to keep its part in".into()
         } else {
             return None;
         })

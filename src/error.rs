@@ -16,6 +16,9 @@ pub enum Error {
     /// A file is no checkpoint, belongs to another run, or is in use. It was left as it was.
     #[error("{0}")]
     Checkpoint(String),
+    /// The files or folders hold no record, as when a run has only just begun.
+    #[error("{}: no work has been recorded there", .0.display())]
+    NothingRecorded(PathBuf),
     /// A checkpoint could not be read or written.
     #[error("{}: {source}", path.display())]
     #[non_exhaustive]

@@ -21,7 +21,8 @@ use std::time::{Duration, Instant};
 pub(crate) struct ValidCount {
     pub plan: Plan,
     pub passes: Passes,
-    pub shard: Option<Shard>,
+    /// What to count, if that is not the whole run.
+    pub part: Option<RunPart>,
     /// Other checkpoints of the run, whose units are left out.
     pub skip: Journals,
     pub settings: Settings,
@@ -35,37 +36,65 @@ pub(crate) enum Checkpoint<'a> {
     Automatic(Keeping),
 }
 
-/// The units of one shard, as a list. Each round of the deal gives the shard one unit, so the unit
-/// in place `k` of the list is that of round `k`.
-struct ShardUnits {
-    shard: Shard,
+/// Some of a run's units.
+pub(crate) enum RunPart {
+    Shard(Shard),
+    /// Their numbers, in ascending order.
+    Listed(Vec<u64>),
+}
+
+impl RunPart {
+    /// The shard that its journal names. Any unit may be listed, so a list is of the whole run.
+    fn shard(&self) -> Shard {
+        match self {
+            RunPart::Shard(shard) => *shard,
+            RunPart::Listed(_) => Shard::WHOLE,
+        }
+    }
+}
+
+/// The units of a part, as a list. Each round of the deal gives a shard one unit, so the unit in
+/// place `k` of its list is that of round `k`.
+struct UnitList<'a> {
+    part: &'a RunPart,
     passes: Vec<Pass>,
     numbering: Numbering,
 }
 
-impl ShardUnits {
+impl UnitList<'_> {
     fn len(&self) -> u64 {
-        self.shard.len(self.numbering.len())
+        match self.part {
+            RunPart::Shard(shard) => shard.len(self.numbering.len()),
+            RunPart::Listed(numbers) => numbers.len() as u64,
+        }
     }
 
     /// The number by which the journal knows the unit in this place.
     fn number(&self, place: u64) -> u64 {
-        self.shard.unit(place)
+        match self.part {
+            RunPart::Shard(shard) => shard.unit(place),
+            RunPart::Listed(numbers) => numbers[place as usize],
+        }
     }
 
     fn unit(&self, place: u64) -> Unit {
-        self.numbering.unit(self.number(place)).expect("a shard has a unit in each of its rounds")
+        self.numbering.unit(self.number(place)).expect("each place has a unit of the run")
     }
 
     fn contains(&self, unit: Unit) -> bool {
-        self.passes.contains(&unit.pass) && self.shard.holds(self.numbering.number(unit))
+        let number = self.numbering.number(unit);
+        self.passes.contains(&unit.pass)
+            && match self.part {
+                RunPart::Shard(shard) => shard.holds(number),
+                RunPart::Listed(numbers) => numbers.binary_search(&number).is_ok(),
+            }
     }
 }
 
 /// Records and adds up the units as they are finished.
 struct Results<'a, 'r> {
     plan: &'a Plan,
-    units: &'a ShardUnits,
+    units: &'a UnitList<'a>,
     sums: &'a mut Sums,
     recorder: Option<&'a mut (dyn Recorder + 'r)>,
     units_done: u64,
@@ -92,7 +121,7 @@ impl Collector for Results<'_, '_> {
 impl ValidCount {
     pub(crate) fn dry_run(self) -> Result<DryRun, Error> {
         let skipped = self.read_skipped()?;
-        Ok(DryRun::new(&self.plan, self.passes, self.settings, skipped))
+        Ok(DryRun::new(self.plan, self.passes, self.settings, skipped))
     }
 
     pub(crate) fn execute(
@@ -103,7 +132,7 @@ impl ValidCount {
     ) -> Result<Report, Error> {
         // First, so that a mistake in what to skip leaves no new file behind.
         let mut ledger = self.read_skipped()?;
-        let header = || Header::new(&self.plan, self.passes, self.shard.unwrap_or(Shard::WHOLE));
+        let header = || Header::new(&self.plan, self.passes, self.shard().unwrap_or(Shard::WHOLE));
         let mut count = |ledger: Ledger, recorder: Option<&mut dyn Recorder>| {
             self.count(ledger, recorder, on_progress, on_thread_start)
         };
@@ -146,8 +175,8 @@ impl ValidCount {
         on_thread_start: &(dyn Fn(usize) + Sync),
     ) -> Result<Report, Error> {
         let ValidCount { plan, passes, settings, .. } = self;
-        let units = ShardUnits {
-            shard: self.shard.unwrap_or(Shard::WHOLE),
+        let units = UnitList {
+            part: self.part.as_ref().unwrap_or(&RunPart::Shard(Shard::WHOLE)),
             passes: passes.iter().collect(),
             numbering: plan.numbering(*passes),
         };
@@ -191,7 +220,11 @@ impl ValidCount {
 
         let progress = [results.units_done, units.len()];
         ledger.history.clock = ledger.history.clock.saturating_add(elapsed);
-        Report::of_sitting(plan, &ledger, settings, *passes, self.shard, progress)
+        Report::of_sitting(plan, &ledger, settings, *passes, self.shard(), progress)
+    }
+
+    fn shard(&self) -> Option<Shard> {
+        self.part.as_ref().map(RunPart::shard)
     }
 
     /// A ledger with the units of the checkpoints to skip.
@@ -200,7 +233,7 @@ impl ValidCount {
         self.skip.enter(&self.plan, &mut ledger)?;
         self.refuse_conflicts(&self.skip, &ledger)?;
         // A total is reported with the time of all the work in it, but a shard only with its own.
-        if self.shard.is_some() {
+        if self.part.is_some() {
             (ledger.history.clock, ledger.sums.core_time) = (Duration::ZERO, Duration::ZERO);
         }
         Ok(ledger)

@@ -35,10 +35,7 @@ impl Journals {
         for name in names {
             let found = Self::find_any([&name])?.0;
             if found.is_empty() {
-                return Err(Error::checkpoint(
-                    name.as_ref(),
-                    "is a folder that holds no checkpoint",
-                ));
+                return Err(Error::NothingRecorded(name.as_ref().into()));
             }
             paths.extend(found);
         }
@@ -111,7 +108,7 @@ impl Journals {
         let Some((plan, mut ledger)) = run else {
             return Err(match (damaged, self.0.first()) {
                 (Some(path), _) => Error::checkpoint(path, DAMAGED_HEADER),
-                (_, Some(path)) => Error::checkpoint(path, "is empty: no work has been recorded"),
+                (_, Some(path)) => Error::NothingRecorded(path.clone()),
                 _ => Error::Invalid("no checkpoint was named".into()),
             });
         };

@@ -3,13 +3,15 @@
 use super::remaining;
 use crate::error::Error;
 use crate::journal::{Ledger, Marks};
-use crate::plan::{Numbering, Pass, Passes, Plan};
+use crate::plan::{Numbering, Pass, Passes, Plan, Unit};
 use crate::settings::Settings;
 use crate::work::Shard;
 use std::fmt;
+use std::time::Duration;
 
 /// The outcome of [`Counter::dry_run`](crate::Counter::dry_run).
 pub struct DryRun {
+    plan: Plan,
     settings: Settings,
     passes: Passes,
     numbering: Numbering,
@@ -20,11 +22,12 @@ pub struct DryRun {
 
 impl DryRun {
     /// `skipped` holds the units that need not be counted.
-    pub(crate) fn new(plan: &Plan, passes: Passes, settings: Settings, skipped: Ledger) -> Self {
+    pub(crate) fn new(plan: Plan, passes: Passes, settings: Settings, skipped: Ledger) -> Self {
         let numbering = plan.numbering(passes);
         let units_done: u64 = passes.iter().map(|pass| skipped.sums.units_done(pass)).sum();
         let least_memory = passes.iter().map(|pass| plan.job(pass).least_memory()).max();
         DryRun {
+            plan,
             settings,
             passes,
             units_left: numbering.len() - units_done,
@@ -52,6 +55,18 @@ impl DryRun {
     /// How many of them are in none of the checkpoints to [`skip`](crate::Counter::skip).
     pub fn units_left(&self) -> u64 {
         self.units_left
+    }
+
+    /// The number of each of those, in order, with its time by a model of the engine. The times are
+    /// good for comparing units, and [`Counter::estimate`](crate::Counter::estimate) for their sum.
+    pub fn missing_units(&self) -> impl Iterator<Item = (u64, Duration)> {
+        self.passes.iter().flat_map(move |pass| {
+            let job = self.plan.job(pass);
+            self.recorded.gaps(pass, job.units()).flatten().map(move |index| {
+                let time = Duration::try_from_secs_f64(job.nominal_seconds(index));
+                (self.numbering.number(Unit { pass, index }), time.unwrap_or(Duration::MAX))
+            })
+        })
     }
 
     /// The shards that would have work to do if the run were cut into so many, from 1, in order.

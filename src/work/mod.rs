@@ -37,5 +37,5 @@ pub(crate) use shard::Shard;
 pub(crate) use stop::Halt;
 pub use stop::Stop;
 pub(crate) use task_list::{Task, TaskList};
-pub(crate) use threads::thread_count;
+pub(crate) use threads::{note_on_cores, thread_count};
 pub use workers::Workers;

@@ -24,6 +24,21 @@ pub(crate) fn thread_count(asked: Option<usize>) -> Result<usize, Error> {
     }
 }
 
+/// What to tell a user who left the threads to the default, if that may not be every core.
+pub(crate) fn note_on_cores(asked: Option<usize>) -> Option<String> {
+    if cfg!(windows) && asked.is_none() { note_on_processor_groups(cores()) } else { None }
+}
+
+/// Windows cuts a machine of over 64 logical cores into equal groups, and reports only one of them.
+fn note_on_processor_groups(cores: usize) -> Option<String> {
+    (33..=64).contains(&cores).then(|| {
+        format!(
+            "the default is {cores} threads here; Windows reports at most 64 cores, so if this \
+             machine has more, ask for more threads"
+        )
+    })
+}
+
 fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
@@ -33,4 +48,10 @@ fn cores() -> usize {
 pub(super) fn most_busy_threads(threads: usize) -> usize {
     const ALWAYS: usize = 32;
     if threads <= ALWAYS { threads } else { threads.min(ALWAYS.max(4 * cores())) }
+}
+
+#[test]
+fn only_a_number_of_cores_that_could_be_a_group_gets_a_note() {
+    assert!(note_on_processor_groups(48).unwrap().contains("48 threads"));
+    assert_eq!([32, 128].map(note_on_processor_groups), [None, None]);
 }

@@ -80,6 +80,8 @@ fn an_audit_says_what_it_compared_and_by_what_method() {
     for nothing in ["j --sample 0", "j --host elsewhere", "none"] {
         run(&format!("audit {nothing}")).fails(1, "no unit was compared");
     }
+    let label = run("status j --format json").json()[0]["machines"][0]["host"].clone();
+    run("audit j --host elsewhere").fails(1, &format!("they know {}", label.as_str().unwrap()));
 }
 
 #[test]

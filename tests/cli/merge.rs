@@ -189,3 +189,39 @@ fn status_shows_a_total_that_is_not_the_published_one_as_a_fault() {
     assert!(run("status j").ok().contains("gave 14208, but OEIS A000170 has 14200"));
     assert_eq!(run("merge j").status, 1);
 }
+
+#[test]
+fn the_units_that_are_left_can_be_listed_and_counted_by_their_numbers() {
+    let folder = tempdir().unwrap();
+    let run = |line: &str| run(&folder, &format!("{line} --engine backtrack --double-check"));
+    run("12 --shard 2/3 --checkpoint shard").ok();
+    let listing = run("estimate 12 --dry-run --skip . --list-units").ok();
+    let left: Vec<&str> = listing.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    // Out of order, and with one unit twice.
+    let first = format!("{},{}", left[5], left[..9].join(","));
+    let said = run(&format!("12 --unit {first} --checkpoint first")).ok();
+    assert!(said.starts_with("finished 9 units"), "{said}");
+    self::run(&folder, "merge .").fails(1, "unfinished");
+
+    let rest = run(&format!("12 --unit {} --checkpoint rest --format json", left[9..].join(",")));
+    assert!(rest.json()[0]["count"].is_null());
+    let merged = &self::run(&folder, "merge . --format json").json()[0];
+    assert!(merged["count"] == "14200" && merged["units_confirmed"] == 0, "{merged}");
+    assert_eq!(run("estimate 12 --dry-run --skip . --list-units").ok(), "");
+
+    run("12 --unit 99999 --checkpoint other").fails(2, "there is no unit 99999");
+    run("12 --unit 1").fails(2, "--checkpoint");
+    assert!(!folder.path().join("other").exists());
+}
+
+#[test]
+fn a_run_that_has_just_begun_has_a_status_and_no_total() {
+    let folder = tempdir().unwrap();
+    for _ in ["with no journal", "with an empty one"] {
+        assert!(run(&folder, "status .").ok().contains("has just begun"));
+        assert_eq!(run(&folder, "status . --format json").json()[0]["finished"], false);
+        run(&folder, "merge .").fails(2, "no work has been recorded");
+        fs::write(folder.path().join("first.journal"), "").unwrap();
+    }
+    run(&folder, "status absent").fails(2, "absent");
+}

@@ -241,3 +241,13 @@ fn a_run_without_units_still_gets_its_total() {
     assert_eq!(fs::read_to_string(site.path("run/total.txt")).unwrap(), "0\n");
     site.refuses("8 1 other --engine reference", "checkpoint");
 }
+
+#[test]
+fn a_test_of_the_options_submits_no_merge_and_binds_the_folder_to_nothing() {
+    let site = Site::new(ROOMY);
+    let ran = site.submit("12 3 run -- --test-only");
+    assert!(ran.status == 0 && ran.out.is_empty() && ran.err.contains("nothing was"), "{ran:?}");
+    assert!(matches!(&site.calls()[..], [call] if call.contains("--test-only")));
+    site.submit("12 4 run").ok();
+    assert_eq!(site.arrays(), ["1-4"]);
+}

@@ -146,7 +146,7 @@ fn shards_of_both_formats_make_one_run() {
 #[test]
 fn a_folder_stands_for_the_journals_in_it() {
     let folder = tempdir().unwrap();
-    assert!(merge([folder.path()]).unwrap_err().to_string().contains("holds no checkpoint"));
+    assert!(merge([folder.path()]).unwrap_err().to_string().contains("no work has been recorded"));
     let paths = three_shards(&folder);
     fs::rename(&paths[2], folder.path().join("third")).unwrap();
     for other in ["task-1.log", "._shard-1.journal"] {
@@ -239,5 +239,27 @@ fn a_file_that_is_no_journal_is_refused_with_the_cause() {
         for outcome in [merge([&path]), Counter::new(4).skip(&path).run()] {
             assert!(outcome.unwrap_err().to_string().contains(cause), "{cause}");
         }
+    }
+}
+
+#[test]
+fn any_cut_of_the_missing_units_adds_up_to_the_total() {
+    let mut rng = fastrand::Rng::with_seed(31);
+    for engine in [Engine::Backtrack, Engine::Bitmask, Engine::Parity, Engine::Sweep] {
+        let folder = tempdir().unwrap();
+        let counter = || Counter::new(12).engine(engine).unique(true).threads(1);
+        for part in 0.. {
+            let dry_run = counter().skip(folder.path()).dry_run().unwrap();
+            let missing: Vec<u64> = dry_run.missing_units().map(|(number, _)| number).collect();
+            assert_eq!(missing.len() as u64, dry_run.units_left());
+            if missing.is_empty() {
+                break;
+            }
+            let chosen = rng.choose_multiple(missing.iter().copied(), missing.len().div_ceil(2));
+            let path = folder.path().join(format!("{part}.journal"));
+            assert_eq!(counter().units(chosen).checkpoint(path).run().unwrap().total(), None);
+        }
+        let merged = merge([folder.path()]).unwrap();
+        assert_eq!((merged.total(), merged.unique()), (Some(14_200), Some(1787)), "{engine}");
     }
 }

@@ -93,7 +93,8 @@ pub fn write_failure(error: io::Error) -> Failure {
 pub fn reader_has_gone() -> bool {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     let stdout = io::stdout();
-    let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+    // macOS reports nothing, not even a hang-up, unless some event is asked for.
+    let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
     poll(&mut watched, Some(&Timespec::default())).is_ok()
         && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
 }

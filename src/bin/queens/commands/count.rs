@@ -74,6 +74,12 @@ pub struct CountArgs {
     #[arg(help_heading = "Long counts")]
     shard: Option<(u32, u32)>,
 
+    /// Do only the units with these numbers, which `estimate --dry-run --list-units` gives
+    #[arg(long, value_name = "I,J,...", value_delimiter = ',')]
+    #[arg(requires = "checkpoint", conflicts_with_all = ["shard", "plot"])]
+    #[arg(help_heading = "Long counts")]
+    unit: Vec<u64>,
+
     /// Leave out the units that other checkpoints of this run hold: a file, a folder, or - for
     /// standard input; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -94,6 +100,11 @@ pub fn shard(text: &str) -> Result<(u32, u32), &'static str> {
 }
 
 impl CountArgs {
+    /// Whether only a part of the run is counted, so that there is no total.
+    fn is_partial(&self) -> bool {
+        self.shard.is_some() || !self.unit.is_empty()
+    }
+
     /// Whether standard output carries the checkpoint, and so nothing else.
     fn streams_checkpoint(&self) -> bool {
         self.checkpoint.as_deref().is_some_and(is_dash)
@@ -115,7 +126,7 @@ fn advice(args: &CountArgs, board: &Board) -> Option<Advice> {
     let is_total = board.is_empty() && !args.question.by_first_row && !args.question.by_square;
     match published::ALL.get(board.size()) {
         // Whoever runs shards has chosen an exact count, and would be told once for each.
-        _ if args.shard.is_some() => None,
+        _ if args.is_partial() => None,
         Some(_) if is_total => Some(Advice::Known(board.size())),
         _ => Some(Advice::Approximate),
     }
@@ -149,8 +160,9 @@ fn count(args: &CountArgs, quiet: bool, out: &Output) -> Outcome {
         // Drawn first, since a reader that goes away ends the program.
         let drawn = args.plot.as_deref().map(|path| heat_map::save(path, &report));
         match args.shard {
-            Some(_) if quiet && args.streams_checkpoint() => {}
+            _ if args.is_partial() && quiet && args.streams_checkpoint() => {}
             Some((index, _)) => print_shard(&report, index, &mut printer)?,
+            None if args.is_partial() => print_units(&report, &mut printer)?,
             None => printer.total(&report, in_range)?,
         }
         if args.time {
@@ -195,6 +207,7 @@ fn counter(args: &CountArgs, board: Board) -> Counter<'static> {
             None => counter,
         },
     };
+    let counter = if args.unit.is_empty() { counter } else { counter.units(args.unit.clone()) };
     args.shard.iter().fold(counter, |counter, &(index, count)| counter.shard(index, count))
 }
 
@@ -225,4 +238,11 @@ fn print_shard(report: &Report, index: u32, printer: &mut Printer) -> Outcome {
     let plain =
         format!("shard {index}/{shards} of n = {n} is finished; `queens merge` adds up the shards");
     printer.row(&plain, &fields)
+}
+
+fn print_units(report: &Report, printer: &mut Printer) -> Outcome {
+    let mut fields = fields(report, None, None);
+    fields["units"] = report.units().into();
+    let (n, units) = (report.n(), human::plural(report.units(), "unit"));
+    printer.row(&format!("finished {units} of n = {n}; `queens merge` adds up the run"), &fields)
 }

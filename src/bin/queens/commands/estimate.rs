@@ -57,6 +57,11 @@ pub struct EstimateArgs {
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     shards: Option<u32>,
 
+    /// With --dry-run: print only a line for each unit that is left, with its number and its seconds
+    /// by a rough model
+    #[arg(long, requires = "dry_run", conflicts_with_all = ["shards", "format"])]
+    list_units: bool,
+
     /// How to print the estimate
     #[arg(long, value_enum, default_value = "plain")]
     format: ReportFormat,
@@ -69,6 +74,9 @@ pub fn run(args: &EstimateArgs, quiet: bool, out: &Output) -> Outcome {
     let counter = args.passes.add_to(args.question.counter(board));
     if args.dry_run {
         let dry_run = skip.into_iter().fold(counter, Counter::skip).dry_run()?;
+        if args.list_units {
+            return list_units(&dry_run, out);
+        }
         return print_dry_run(args, n, &dry_run, out);
     }
 
@@ -113,6 +121,12 @@ pub fn run(args: &EstimateArgs, quiet: bool, out: &Output) -> Outcome {
         ))?;
     }
     Ok(())
+}
+
+fn list_units(dry_run: &DryRun, out: &Output) -> Outcome {
+    dry_run.missing_units().try_for_each(|(number, time)| {
+        out.with(|buffer| buffer.extend(format!("{number} {:.6}\n", time.as_secs_f64()).bytes()))
+    })
 }
 
 /// In plain text each line has a label and one value, so that scripts can read it too.

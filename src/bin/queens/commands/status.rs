@@ -8,9 +8,9 @@ use crate::options::ReportFormat;
 use crate::output::Output;
 use crate::state_folder;
 use crate::stderr::note;
-use queens::Report;
+use queens::{Error, Report};
 use serde_json::{Value, json};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(
@@ -31,7 +31,10 @@ pub fn run(args: &StatusArgs, out: &Output) -> Outcome {
     if args.files.is_empty() {
         return list_automatic_checkpoints(args.format, out);
     }
-    let report = queens::inspect(checkpoints_to_read(&args.files))?;
+    let report = match queens::inspect(checkpoints_to_read(&args.files)) {
+        Err(Error::NothingRecorded(path)) => return print_unbegun(&path, args.format, out),
+        report => report?,
+    };
     history::note_flaws(&report);
     if args.format == ReportFormat::Json {
         out.line(fields(&report))?;
@@ -41,6 +44,17 @@ pub fn run(args: &StatusArgs, out: &Output) -> Outcome {
     match report.units_disputed() {
         0 => Ok(()),
         units => Err(Failure::Check(format!("the records of {} disagree", plural(units, "unit")))),
+    }
+}
+
+/// Until a journal has its header, not even the size of the run is known.
+fn print_unbegun(path: &Path, format: ReportFormat, out: &Output) -> Outcome {
+    match format {
+        ReportFormat::Json => out.line(json!({"finished": false, "units_done": 0})),
+        ReportFormat::Plain => out.labelled_lines(vec![(
+            "done",
+            format!("nothing in {} yet; if a run writes there, it has just begun", path.display()),
+        )]),
     }
 }
 

@@ -10,8 +10,9 @@ use crate::meter::{Meter, interruption, note_damage};
 use crate::options::{KernelChoice, ReportFormat, Threads};
 use crate::output::Output;
 use crate::stderr::note;
-use queens::{Audit, AuditedUnit, Auditor};
+use queens::{Audit, AuditedUnit, Auditor, Sitting};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -111,7 +112,7 @@ pub fn run(args: &AuditArgs, quiet: bool, out: &Output) -> Outcome {
         note_damage(audit.damaged_records());
         say_cost(&audit);
         audit.units().iter().try_for_each(|unit| print_unit(unit, args.format, out))?;
-        return require_units(&audit);
+        return require_units(&audit, args);
     }
 
     // Both callbacks run on this thread, one at a time. The lock only lets them share the gauge.
@@ -132,7 +133,7 @@ pub fn run(args: &AuditArgs, quiet: bool, out: &Output) -> Outcome {
     let audit = audit?;
     printed?;
 
-    require_units(&audit)?;
+    require_units(&audit, args)?;
     for line in wording::summary(&audit, &args.scope()) {
         match args.format {
             ReportFormat::Json => note(line),
@@ -180,13 +181,26 @@ fn fields(unit: &AuditedUnit) -> Value {
 }
 
 /// An audit of nothing must not pass.
-fn require_units(audit: &Audit) -> Outcome {
+fn require_units(audit: &Audit, args: &AuditArgs) -> Outcome {
     let cause = match (audit.picked(), audit.sample_size()) {
         (1.., _) => return Ok(()),
-        (0, 0) => format!("the files hold {} to pick from", plural(audit.population(), "unit")),
+        (0, 0) => unknown_host(args)?.unwrap_or_else(|| {
+            format!("the files hold {} to pick from", plural(audit.population(), "unit"))
+        }),
         (0, size) => format!("the sample has only {}; use fewer shards", plural(size, "unit")),
     };
     Err(Failure::Check(format!("no unit was compared: {cause}")))
+}
+
+/// If the journals do not know the machine of `--host`, a text that lists those that they do.
+fn unknown_host(args: &AuditArgs) -> Outcome<Option<String>> {
+    let Some(host) = &args.host else { return Ok(None) };
+    let report = queens::inspect(&args.files)?;
+    let known: BTreeSet<&str> = report.sittings().iter().map(Sitting::host).collect();
+    Ok((!known.contains(host.as_str())).then(|| {
+        let known = if known.is_empty() { "none".into() } else { Vec::from_iter(known).join(", ") };
+        format!("the journals know no machine as {host:?}; they know {known}")
+    }))
 }
 
 fn verdict(audit: &Audit, args: &AuditArgs) -> Outcome {
