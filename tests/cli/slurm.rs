@@ -248,6 +248,6 @@ fn a_test_of_the_options_submits_no_merge_and_binds_the_folder_to_nothing() {
     let ran = site.submit("12 3 run -- --test-only");
     assert!(ran.status == 0 && ran.out.is_empty() && ran.err.contains("nothing was"), "{ran:?}");
     assert!(matches!(&site.calls()[..], [call] if call.contains("--test-only")));
-    site.submit("12 4 run").ok();
+    site.submit("12 4 run --engine backtrack").ok();
     assert_eq!(site.arrays(), ["1-4"]);
 }
