@@ -36,7 +36,9 @@ read_options() {
             [[ $own != *" $name "* ]] || is_count "$value" || fail "$name needs a whole number from 1"
             name=${name#--}
             printf -v "${name//-/_}" %s "$value"
-        elif [[ " --shard --unit --checkpoint --skip --plot " == *" $name "* ]]; then
+        elif [[ $name == --help || $name == -h ]]; then
+            usage
+        elif [[ " --shard --unit --checkpoint --skip --plot --no-checkpoint " == *" $name "* ]]; then
             fail "leave out $name; the script deals the shards and keeps their journals"
         else
             count_options+=("$1")

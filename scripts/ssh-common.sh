@@ -4,14 +4,15 @@
 
 program=ssh-count.sh
 
-# Nothing in this folder outlasts a start of the script. The journals alone say what is done.
+# Each start of the script makes this folder anew. The journals alone say what is done.
 #   settings   the command's options, for the other parts
 #   queens     the program to send to hosts that lack it
 #   alive      locked by ssh-count.sh alone, so the lock is free as soon as that ends
 #   busy       locked by every process of the run, so the lock is free when the last has ended
 #   queue      the numbers of the units that no host has; the last line goes out first
 #   roster     the threads at work and the number of hosts about to begin; then each listed host's ID
-#   hosts/ID/  for each host: its `name`, `state` and `shard`, and the `news` last printed of it
+#   hosts/ID/  for each host: its `name`, `state` and `shard`, a link to its `journal`, and the
+#              `news` that was last printed of it
 work=.ssh-count
 
 # A host's state is one of these:

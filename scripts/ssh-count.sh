@@ -20,7 +20,7 @@ usage() {
 Usage: ssh-count.sh N HOSTS FOLDER [OPTIONS] [COUNT OPTIONS] [-- SSH OPTIONS]
 
   --shard-units K   Give a host at most K units at a time [default, and most: 10000]
-  --retry SECONDS   Try a host that is out of reach again this often [default: 60]
+  --retry SECONDS   Wait at least so long to try a lost host again [default: 60]
 
 HOSTS is a file with a line for each machine: HOST, USER@HOST or ssh://USER@HOST:PORT. Lines may be
 added and removed during the run. Each host needs a login by key. One that lacks this version of
@@ -69,10 +69,12 @@ check_hosts_file() {
 
 # Sets `listed` to the IDs of the hosts that the file names now. An editor may be saving the file, so
 # while it is missing or empty the last list stands.
-declare -A id_of=() was_refused=()
+declare -A id_of=() was_refused=() was_absent=() tried_at=()
 listed=()
 read_hosts() {
-    local lines line ids=() id
+    local lines line id
+    [[ -s $hosts_file ]] || return 0
+    listed=()
     mapfile -t lines < <(host_lines 2>/dev/null)
     for line in "${lines[@]}"; do
         if [[ -z ${id_of[$line]:-} ]] && ! is_host "$line"; then
@@ -86,16 +88,17 @@ read_hosts() {
             mkdir "$work/hosts/$id"
             echo "$line" >"$work/hosts/$id/name"
             : >"$work/hosts/$id/news"
-            set_state "$id" idle
+            # Before the start, so that its first try is due at once.
+            tried_at[$id]=-$retry
+            if [[ -n ${was_absent[$line]:-} ]]; then set_state "$id" absent; else set_state "$id" idle; fi
         fi
-        ids+=("${id_of[$line]}")
+        listed+=("${id_of[$line]}")
     done
-    [[ ${#ids[@]} -eq 0 ]] || listed=("${ids[@]}")
 }
 
 # sshd drops logins once ten are under way, and all may go through one jump host. A host that is
-# absent can take long to fail, so those have a lane of their own, and never hold up the others.
-declare -A logins_at_once=([idle]=6 [absent]=3) parallel_of=() tried_at=()
+# absent can take long to fail, so those that are known to be have a lane of their own.
+declare -A logins_at_once=([idle]=6 [absent]=3) parallel_of=()
 
 # Starts to log in to these hosts, unless the lane is still busy with earlier ones.
 start_logins() {
@@ -144,10 +147,11 @@ survey_workers() {
 
 # Takes in new hosts, tries absent ones again, and stops or says so if none is left.
 look_after_hosts() {
-    local id idle=() due=() checking=0 faulty=0
+    local id idle=() due=() checking=0 faulty=0 untried=0
     read_hosts
     for id in "${listed[@]}"; do
         get_state "$id"
+        [[ ${tried_at[$id]} -ge 0 ]] || untried=$((untried + 1))
         case $state in
         idle) idle+=("$id") ;;
         checking) checking=$((checking + 1)) ;;
@@ -163,9 +167,9 @@ look_after_hosts() {
 
     if [[ $counting -gt 0 ]]; then
         is_waiting=no
-    elif [[ $checking -gt 0 || ${#idle[@]} -gt 0 ]]; then
+    elif [[ $((checking + ${#idle[@]} + untried)) -gt 0 ]]; then
         return
-    elif [[ $faulty -eq ${#listed[@]} || $is_waiting == at-start ]]; then
+    elif [[ ($faulty -gt 0 && $faulty -eq ${#listed[@]}) || $is_waiting == at-start ]]; then
         fail "no host can count; see the logs in $folder/logs"
     elif [[ $is_waiting == no ]]; then
         say "no host is left; waiting for one to return, or to be added to $hosts_file"
@@ -187,18 +191,24 @@ fill_queue_if_spent() {
         fail "cannot write in $folder; make room, and the same command resumes"
 }
 
+# A count writes to its journal at least twice a minute. One that is silent for five is stuck, though
+# its sshd still answers. Closing the connection makes its host count as lost.
+drop_stuck_hosts() {
+    local id
+    while read -r id; do
+        get_state "$id"
+        [[ $state != counting ]] || ssh -F /dev/null -S "$sockets/$id" -O exit "$id" &>/dev/null || true
+    done < <(find -L "$work/hosts" -name journal -type f -mmin +5 | cut -d/ -f3)
+}
+
 # Prints the first field of this name in the JSON of `queens status`, if it is a number.
 number_in() { grep -oE "\"$2\":[^,}]*" <<<"$1" | sed -nE '1s/.*:([0-9][0-9.e+-]*)$/\1/p' || true; }
 
-# Each report comes after as long again as the run has lasted, but within two minutes. The share
-# goes by time, since the longest units come first.
-next_report=5
-report_progress_if_due() {
+# The share that is done goes by time, since the longest units come first.
+report_progress() {
     local status
-    [[ $SECONDS -ge $next_report ]] || return 0
-    next_report=$((SECONDS + (SECONDS < 120 ? SECONDS : 120)))
     status=$("$queens" status . --format json 2>/dev/null) || true
-    say "$(awk -v hosts="$counting of ${#listed[@]} hosts at work" -v threads="$all_threads" \
+    say "$(awk -v hosts="hosts at work: $counting (${#listed[@]} listed)" -v threads="$all_threads" \
         -v spent="$(number_in "$status" core_seconds)" \
         -v left="$(number_in "$status" core_seconds_left)" 'BEGIN {
             share = spent > 0 && left != "" ? int(1000 * spent / (spent + left)) / 10 : 0
@@ -214,12 +224,15 @@ report_progress_if_due() {
 take_folder() {
     mkdir -p -- "$folder"/{journals,logs,"$work"} || fail "cannot make the folder $folder"
     CDPATH='' cd -- "$folder"
-    local in_use="another ssh-count.sh is working in $folder"
+    local file in_use="another ssh-count.sh is working in $folder"
     flock --shared --nonblock "$work/alive" true || fail "$in_use"
     # The processes of a script that was killed may still be writing their last records.
     exec 8>"$work/busy" 9>"$work/alive"
     flock --wait 30 8 || fail "$in_use"
     flock 9
+    while read -r file; do
+        was_absent[$(<"${file%/state}/name")]=yes
+    done < <(grep -rlsx --include=state absent "$work/hosts")
     rm -rf "$work/hosts" "$work/queue"
     mkdir "$work/hosts"
 }
@@ -265,19 +278,27 @@ plan_run 1
 declare -p script_pid folder version checksum system remote_queens shard_units \
     ssh_folder sockets ssh_options n engine board count_options >"$work/settings"
 say "$units_left of $units units are left"
+rm -f total.txt
 
 if [[ $units_left -gt 0 ]]; then
-    rm -f total.txt
-    is_waiting='at-start' units_left=-1
+    is_waiting='at-start' units_left=-1 next_report=5
     while with_queue fill_queue_if_spent && [[ $units_left -ne 0 ]]; do
         look_after_hosts
-        report_progress_if_due
+        if [[ $SECONDS -ge $next_report ]]; then
+            # The next comes after as long again as the run has lasted, but within two minutes.
+            next_report=$((SECONDS + (SECONDS < 120 ? SECONDS : 120)))
+            report_progress
+            drop_stuck_hosts
+        fi
         sleep 0.5
     done
 elif ! has_journal; then
     # Even a run without any units needs a journal to merge.
+    choose_plan_options
     "$queens" count "$n" "${plan_options[@]}" --engine "$engine" ${board:+--board "$board"} \
         --checkpoint journals/empty.journal >/dev/null
+    # It must be a journal of this very run.
+    plan_run 1
 fi
 
 total=$("$queens" merge .)

@@ -39,7 +39,8 @@ quote() {
 # shellcheck disable=SC2016 # The host's shell expands these.
 on_host() {
     local line='PATH=$PATH:$HOME/.cargo/bin; '$1
-    while_script_lives env --chdir="$ssh_folder" ${time_limit:+timeout --foreground "$time_limit"} \
+    # With no terminal, the ssh of a jump host fails where it would wait for an answer for ever.
+    while_script_lives setsid env --chdir="$ssh_folder" ${time_limit:+timeout "$time_limit"} \
         ssh -o ControlMaster=auto -o ControlPath="$sockets/$id" -o ControlPersist=30 \
         "${ssh_options[@]}" -T -o BatchMode=yes -o Compression=yes \
         -o ConnectTimeout=20 -o ServerAliveInterval=15 -o ServerAliveCountMax=8 \
@@ -57,7 +58,7 @@ announce() {
 # Ends the work with the host, in the state given, and says why.
 give_up() {
     last_state=$1
-    script_has_ended || announce "$2"
+    script_has_ended || announce "${*:2}"
     exit
 }
 

@@ -48,7 +48,7 @@ send_program() {
     host_queens=$cache/queens
     if ask "sha256sum <$host_queens" && [[ $answer == "$checksum"* ]]; then return; fi
     time_limit=1800 ask "${steps[*]}" cat "$work/queens" ||
-        give_up absent "could not be given $version: $(last_words)"
+        give_up absent "could not be given $version ($(last_words)); install it, and set REMOTE_QUEENS"
 }
 
 log_in
@@ -62,7 +62,8 @@ if ! has_our_version; then
         give_up absent "lacks $version, and is $host_system, so it cannot run the one from here"
     send_program
     has_our_version ||
-        give_up absent "cannot run the $version from here; pack.sh builds one that needs no libraries: $(last_words)"
+        give_up absent "cannot run the copy from here ($(last_words));" \
+            "use one from pack.sh, which needs no libraries, or install one and set REMOTE_QUEENS"
 fi
 
 trap - EXIT

@@ -8,6 +8,8 @@ source "$(dirname "$0")/ssh-host.sh"
 
 host_queens=$2 shard=$work/hosts/$id/shard journal=journals/$id.$label.journal
 
+trap '[[ -s $journal ]] || rm -f "$journal"; set_state "$id" "$last_state"' EXIT
+
 # Prints a line of sh that runs a command of queens on this run's question. A host needs no disk for
 # that, unless there is a board.
 # shellcheck disable=SC2016 # The host's shell expands these.
@@ -23,6 +25,8 @@ queens_line() {
 give_up_after() {
     if is_lost "$1"; then
         give_up absent "was lost during $2"
+    elif [[ $1 -eq 126 || $1 -eq 127 ]]; then
+        give_up absent "has lost its program: $(last_words)"
     elif [[ $1 -eq 2 ]]; then
         give_up faulty "cannot count, and gets no more work: $(last_words)"
     elif [[ -s $journal ]]; then
@@ -79,6 +83,8 @@ count_shard() {
 
 verify
 announce "is ready, with the label $label"
+touch "$journal"
+ln -sf "$PWD/$journal" "$work/hosts/$id/journal"
 set_state "$id" counting $$ "$host_threads"
 size=0 seconds=0
 while ! script_has_ended && with_queue take_shard; do

@@ -41,6 +41,10 @@ QUEENS
 chmod +x bin/*
 seq -f node%.0f "$hosts" >hosts.txt
 
+# Queens that attack each other leave no solution, and so no unit for any host.
+total=$(PATH=$RIG/bin:$PATH "$scripts/ssh-count.sh" 8 hosts.txt none --place a1,b2 2>errors) || true
+[[ $total == 0 ]] || fail "a board without solutions gave '$total'"
+
 # OEIS A000170. Both have more units than there are hosts.
 if [[ $hosts -le 100 ]]; then n=14 published=365596; else n=17 published=95815104; fi
 exec 5>gate

@@ -189,6 +189,19 @@ script=''
 [[ $(grep -c 'is ready' small.err) -eq 60 && $(<small.out) == 365596 ]] || fail "some were not ready"
 ! grep -E 'lost|out of reach' small.err || fail "a healthy host was called lost"
 
+echo "A count that is stuck on a live host is given up."
+rm homes/jump/go
+echo jump >hosts
+"$scripts/ssh-count.sh" 12 hosts stuck --retry 1 -- "${ssh_options[@]}" >small.out 2>small.err &
+script=$!
+wait_until test -s stuck/.ssh-count/hosts/host0/shard
+touch --date='10 minutes ago' stuck/journals/*
+wait_until grep -q 'jump was lost' small.err
+touch homes/jump/go
+wait "$script" || fail "the script failed"
+script=''
+[[ $(<small.out) == 14200 ]] || fail "the total is not OEIS A000170(12)"
+
 echo "A board, and characters that mean something to a shell, reach the host as they are."
 printf '\xef\xbb\xbf# As Notepad saves it\r\n\r\n root@steady  # the only one\r\nroot@steady' >hosts
 # Of the two solutions of size 4, one has a queen on the blocked square.
@@ -229,7 +242,7 @@ pkill -STOP --ns "${keeper_of[doomed]}" --nslist net
 echo late >>hosts
 wait_until has_counted late
 wait_until grep -q 'doomed was lost' first.err
-grep -qE '% done, [0-9] of [0-9] hosts at work, about .* left' first.err || fail "no progress was shown"
+grep -qE '% done, hosts at work: [1-9].* about .* left' first.err || fail "no progress was shown"
 kill_host doomed
 
 kill -KILL "$script"

@@ -1,7 +1,7 @@
 //! What is left to decide on a board: the rows without a queen, and their open squares.
 
 use crate::bits::set_bits;
-use crate::board::Board;
+use crate::board::{Board, spared_by};
 use crate::error::Error;
 
 /// The largest empty board. Beyond it, a population that fits in a thread's memory is too small.
@@ -114,12 +114,4 @@ impl Puzzle {
         rows.sort_by_key(|&row| (2 * row + 1).abs_diff(self.n));
         rows
     }
-}
-
-/// The squares that a queen leaves open in a row at this distance from its own. In its own row
-/// that is its own square.
-#[inline(always)]
-pub(super) fn spared_by(column: usize, distance: usize) -> u64 {
-    let queen = 1u64 << column;
-    if distance == 0 { queen } else { !(queen | queen << distance | queen >> distance) }
 }

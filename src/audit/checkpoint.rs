@@ -12,7 +12,7 @@
 
 use super::findings::{Audit, Recount, Sample};
 use crate::error::Error;
-use crate::journal::{Log, Seal, list};
+use crate::journal::{Log, Seal, first_difference, list};
 use crate::plan::{Pass, Unit};
 use std::fs::File;
 use std::io::Read;
@@ -219,11 +219,4 @@ fn parse_unit(name: &str) -> Option<Unit> {
     let (pass, index) = name.split_once(':')?;
     let pass = Pass::ALL.into_iter().find(|known| known.name() == pass)?;
     Some(Unit { pass, index: index.parse().ok()? })
-}
-
-/// The first field in which two lists of options differ, as `n=8, not n=9`.
-fn first_difference(saved: &str, given: &str) -> Option<String> {
-    let mut pairs = saved.split(' ').zip(given.split(' '));
-    let (saved, given) = pairs.find(|(saved, given)| saved != given).unwrap_or((saved, given));
-    (saved != given).then(|| format!("{saved:.80}, not {given:.80}"))
 }

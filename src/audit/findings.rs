@@ -89,8 +89,8 @@ impl Audit {
         self.records_changed
     }
 
-    /// The expected core time of the units that have no recount yet. It comes from a model of a
-    /// 3 GHz core, and nothing is timed for it.
+    /// The expected core time of the units that have no recount yet. It is a multiple of the
+    /// times that the checkpoints record for them.
     pub fn core_time_left(&self) -> Duration {
         duration(self.seconds_left().sum())
     }

@@ -115,3 +115,11 @@ impl Board {
             .join(",")
     }
 }
+
+/// The squares that a queen leaves open in a row at this distance from its own. In its own row
+/// that is its own square.
+#[inline(always)]
+pub(crate) fn spared_by(column: usize, distance: usize) -> u64 {
+    let queen = 1u64 << column;
+    if distance == 0 { queen } else { !(queen | queen << distance | queen >> distance) }
+}

@@ -79,7 +79,7 @@ impl Header {
 
     /// The first field in which it differs from the other, as `n=8, not n=9`.
     pub(super) fn difference(&self, other: &Header) -> String {
-        first_difference(&self.describe(), &other.describe())
+        first_difference(&self.describe(), &other.describe()).unwrap_or_default()
     }
 
     /// The first field in which its question differs from another.
@@ -87,7 +87,7 @@ impl Header {
         // A total has no `by` field, so it gets one to compare with.
         let [own, other] =
             [&self.question, other].map(|question| question_fields(question) + " by=total");
-        first_difference(&own, &other)
+        first_difference(&own, &other).unwrap_or_default()
     }
 }
 
@@ -98,12 +98,11 @@ pub(crate) fn question_fields(question: &Question) -> String {
     format!("n={} engine={engine} board={}{by}", board.size(), board.encode())
 }
 
-fn first_difference(found: &str, wanted: &str) -> String {
+/// The first field in which two lines differ, as `n=8, not n=9`.
+pub(crate) fn first_difference(found: &str, wanted: &str) -> Option<String> {
     let mut pairs = found.split(' ').zip(wanted.split(' '));
-    let first = pairs.find(|(found, wanted)| found != wanted);
-    first.map_or_else(String::new, |(found, wanted)| {
-        format!("{:.80}, not {wanted:.80}", found.escape_debug().to_string())
-    })
+    let (found, wanted) = pairs.find(|(found, wanted)| found != wanted).unwrap_or((found, wanted));
+    (found != wanted).then(|| format!("{found:.80}, not {wanted:.80}"))
 }
 
 /// The inverse of [`Board::encode`].

@@ -21,8 +21,7 @@ mod writer;
 
 pub(crate) use automatic::{AutomaticJournal, Keeping};
 pub(crate) use files::{Entry, Journals};
-pub(crate) use header::Header;
-pub(crate) use header::question_fields;
+pub(crate) use header::{Header, first_difference, question_fields};
 pub(crate) use ledger::{History, Ledger};
 pub(crate) use log::Log;
 pub(crate) use marks::Marks;

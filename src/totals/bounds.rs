@@ -3,19 +3,15 @@
 //! A checksum does not stop a forger, and a board with given queens has no published count to
 //! compare with. These bounds catch the totals that cannot be, and never a right one.
 
-use crate::board::Board;
+use crate::board::{Board, spared_by};
 
 /// For each row, a bit for each square on which a solution could have a queen: one that is not
 /// blocked, and that no given queen attacks.
 pub(super) fn usable_squares(board: &Board) -> Vec<u64> {
     let mut rows: Vec<u64> = (0..board.size()).map(|row| board.open_squares(row)).collect();
     for (queen_row, column) in board.queens() {
-        let queen = 1u64 << column;
         for (row, usable) in rows.iter_mut().enumerate() {
-            *usable &= match row.abs_diff(queen_row) {
-                0 => queen,
-                distance => !(queen | queen << distance | queen >> distance),
-            };
+            *usable &= spared_by(column, row.abs_diff(queen_row));
         }
     }
     rows

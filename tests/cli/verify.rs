@@ -81,6 +81,7 @@ fn known_prints_published_values_as_count_prints_its_own() {
     let sources = run("known 27..29 --format json").json();
     assert!(sources[0]["source"] == "OEIS A000170");
     assert!(sources[2]["source"].as_str().unwrap().ends_with("unconfirmed"));
+    assert!(run("known 29").err.ends_with("unconfirmed\n"));
     run("known 30").fails(1, "`queens approximate 30`");
     let ran = run("known 29..31");
     assert_eq!((ran.status, ran.out.lines().count()), (1, 1));

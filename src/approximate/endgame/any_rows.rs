@@ -6,9 +6,9 @@
 use super::layout::PositionLayout;
 use crate::approximate::lines::FREE;
 use crate::approximate::opening::Opening;
-use crate::approximate::puzzle::spared_by;
 use crate::approximate::route::Route;
 use crate::bits::set_bits;
+use crate::board::spared_by;
 use crate::simd::sampling::Sampling;
 
 /// The layout, for positions of up to `SLOTS` rows.

@@ -44,7 +44,7 @@ fn main() -> ExitCode {
 fn run(Cli { command, quiet }: Cli, out: &Output) -> Outcome {
     match command {
         Command::Count(args) => commands::count::run(&args, quiet, out),
-        Command::Known(args) => commands::known::run(&args, out),
+        Command::Known(args) => commands::known::run(&args, quiet, out),
         Command::Approximate(args) => commands::approximate::run(&args, quiet, out),
         Command::List(args) => commands::list::run(&args, quiet, out),
         Command::Construct(args) => commands::construct::run(&args, out),

@@ -6,7 +6,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `rows` | The squares that a board leaves to each row |
-//! | `prefixes`, `job`, `witness` | The units of a count, their subtotals, and their audit |
+//! | `prefixes`, `job` | The units of a count, their subtotals, and their audit |
 //! | `search` | The search from the top, on vectors. Its parts are `route`, `queue`, `step`, `ending` and `trace`. |
 //! | `tight` | The search for sparse boards, which takes the tightest line first |
 //! | `method`, `tree_size` | The choice between the two searches |

@@ -5,7 +5,7 @@
 //! microsecond or less.
 
 use crate::bits::set_bits;
-use crate::board::Board;
+use crate::board::{Board, spared_by};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rows {
@@ -39,12 +39,8 @@ impl Rows {
 
     /// Puts a queen on a square. If that was not allowed, its row has no square left.
     pub(crate) fn place(&mut self, queen_row: usize, column: usize) {
-        let queen = 1u64 << column;
         for (row, allowed) in self.allowed.iter_mut().enumerate() {
-            *allowed &= match row.abs_diff(queen_row) {
-                0 => queen,
-                distance => !(queen | queen << distance | queen >> distance),
-            };
+            *allowed &= spared_by(column, row.abs_diff(queen_row));
         }
     }
 

@@ -5,7 +5,7 @@
 //!
 //! A board's units are made from the open squares, so **this file is part of the journal format**.
 
-use crate::board::Board;
+use crate::board::{Board, spared_by};
 use crate::engine::split::lines::is_folded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,12 +61,8 @@ impl Squares {
 
     /// Closes every square that a queen here attacks.
     fn close_around(&mut self, (queen_row, column): (usize, usize)) {
-        let queen = 1 << column;
         for (row, open) in self.open[..self.n].iter_mut().enumerate() {
-            *open &= match row.abs_diff(queen_row) {
-                0 => queen,
-                distance => !(queen | queen << distance | queen >> distance),
-            };
+            *open &= spared_by(column, row.abs_diff(queen_row)) as u32;
         }
     }
 

@@ -6,6 +6,7 @@ use crate::options::TableFormat;
 use crate::output::Output;
 use crate::published::{ALL, HALF_TURN, QUARTER_TURN, Sequence, UNIQUE};
 use crate::sizes::Sizes;
+use crate::stderr::note;
 use serde_json::{Value, json};
 
 #[derive(clap::Args)]
@@ -25,13 +26,18 @@ pub struct KnownArgs {
     format: TableFormat,
 }
 
-pub fn run(args: &KnownArgs, out: &Output) -> Outcome {
+pub fn run(args: &KnownArgs, quiet: bool, out: &Output) -> Outcome {
     let sequence = if args.unique { &UNIQUE } else { &ALL };
     let mut printer = Printer::new(out, args.format);
     for (n, count) in args.sizes.all().filter_map(|n| Some((n, sequence.get(n)?))) {
         let is_range = matches!(args.sizes, Sizes::Range(_));
         let plain = if is_range { format!("{n} {count}") } else { count.to_string() };
         printer.row(&plain, &fields(sequence, n, args.unique))?;
+        // Only the plain format has no room for a source.
+        let source = sequence.source(n);
+        if args.format == TableFormat::Plain && !source.starts_with("OEIS") && !quiet {
+            note(format!("note: the count for n = {n} is from {source}"));
+        }
     }
     match args.sizes.all().find(|&n| sequence.get(n).is_none()) {
         None => Ok(()),

@@ -96,7 +96,7 @@ fn cell(number: Option<f64>, decimals: usize, width: usize) -> String {
 fn times(benchmarks: &[Benchmark]) -> String {
     let mut text = String::from("\nthreads");
     for number in 1..=benchmarks.len() {
-        text += &format!("  {:>12}  speed-up  ratio", format!("[{number}] seconds"));
+        text += &format!("  {:>12}  speed-up  speed ratio", format!("[{number}] seconds"));
     }
     let timings = benchmarks.iter().flat_map(|benchmark| &benchmark.curve.timings);
     for threads in BTreeSet::from_iter(timings.map(|timing| timing.threads)) {
@@ -105,7 +105,7 @@ fn times(benchmarks: &[Benchmark]) -> String {
             let seconds = seconds_on(benchmark, threads);
             text += &cell(seconds, if seconds < Some(0.01) { 5 } else { 3 }, 12);
             text += &cell(seconds.map(|seconds| benchmark.curve.speedup(seconds)), 2, 8);
-            text += &cell(speed_ratio(benchmark, &benchmarks[0], threads), 2, 5);
+            text += &cell(speed_ratio(benchmark, &benchmarks[0], threads), 2, 11);
         }
     }
     text
