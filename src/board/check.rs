@@ -49,49 +49,43 @@ impl fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
-/// The four lines through a square, along which a queen attacks.
-#[derive(Clone, Copy)]
-enum Direction {
-    Row,
-    Column,
-    Rising,
-    Falling,
+/// The first two queens on one line, in the order of their rows. `line` numbers the lines of one
+/// direction, and `is_taken` is room for a flag for each.
+fn find_pair(
+    queens: &[Coordinates],
+    is_taken: &mut [bool],
+    line: impl Fn(usize, usize) -> usize,
+) -> Option<[Coordinates; 2]> {
+    let line_of = |&(row, column): &Coordinates| line(row as usize, column as usize);
+    is_taken.fill(false);
+    let second =
+        queens.iter().find(|queen| std::mem::replace(&mut is_taken[line_of(queen)], true))?;
+    let first = queens.iter().find(|queen| line_of(queen) == line_of(second))?;
+    Some([*first.min(second), *first.max(second)])
 }
 
-impl Direction {
-    /// Which of the lines in this direction the square is on. There are fewer than `2 * size`.
-    fn line_through(self, (row, column): Coordinates, size: usize) -> usize {
-        let (row, column) = (row as usize, column as usize);
-        match self {
-            Direction::Row => row,
-            Direction::Column => column,
-            Direction::Rising => row + column,
-            Direction::Falling => size + row - column,
-        }
+/// Whether no two queens share a line, on a board of up to 32 rows. There the lines of a direction
+/// fit in one word, which makes a long listing much quicker to check.
+fn are_lines_distinct(queens: &[Coordinates]) -> bool {
+    let (mut rows, mut columns, mut rising, mut falling) = (0u64, 0u64, 0u64, 0u64);
+    for &(row, column) in queens {
+        rows |= 1 << row;
+        columns |= 1 << column;
+        rising |= 1 << (row + column);
+        falling |= 1 << (32 + row - column);
     }
-
-    /// The first two queens on one line in this direction, in the order of their rows.
-    /// `is_taken` is room for a flag for each line.
-    fn find_pair(
-        self,
-        size: usize,
-        queens: &[Coordinates],
-        is_taken: &mut [bool],
-    ) -> Option<[Coordinates; 2]> {
-        let line = |queen: &Coordinates| self.line_through(*queen, size);
-        is_taken.fill(false);
-        let second =
-            queens.iter().find(|queen| std::mem::replace(&mut is_taken[line(queen)], true))?;
-        let first = queens.iter().find(|queen| line(queen) == line(second))?;
-        Some([*first.min(second), *first.max(second)])
-    }
+    [rows, columns, rising, falling].iter().all(|lines| lines.count_ones() as usize == queens.len())
 }
 
 fn find_attack(size: usize, queens: &[Coordinates]) -> Option<[Coordinates; 2]> {
-    let mut is_taken = vec![false; 2 * size];
-    [Direction::Row, Direction::Column, Direction::Rising, Direction::Falling]
-        .into_iter()
-        .find_map(|direction| direction.find_pair(size, queens, &mut is_taken))
+    if size <= 32 && are_lines_distinct(queens) {
+        return None;
+    }
+    let is_taken = &mut vec![false; 2 * size];
+    find_pair(queens, is_taken, |row, _| row)
+        .or_else(|| find_pair(queens, is_taken, |_, column| column))
+        .or_else(|| find_pair(queens, is_taken, |row, column| row + column))
+        .or_else(|| find_pair(queens, is_taken, |row, column| size + row - column))
 }
 
 /// Tests whether some queens, each a row and a column, are a solution on a board of this size.
@@ -131,5 +125,16 @@ fn accepts_as_many_placements_as_the_oeis_counts() {
         let placement = |code: u32| Vec::from_iter((0..n).map(|row| (row, code / n.pow(row) % n)));
         let placements = || (0..n.pow(n)).map(placement);
         assert_eq!(placements().filter(|it| check(n as usize, it).is_ok()).count(), expected);
+    }
+}
+
+#[test]
+fn the_longest_diagonals_and_the_corners_count_on_small_and_large_boards() {
+    for last in 29..35 {
+        let size = last as usize + 1;
+        for pair in [[(0, 0), (last, last)], [(0, last), (last, 0)], [(last, 0), (last, last)]] {
+            assert_eq!(check(size, &pair), Err(Fault::Attack(pair)));
+        }
+        assert_eq!(check(size, &[(0, last), (last, 1)]), Err(Fault::EmptyRow(1)));
     }
 }

@@ -45,6 +45,16 @@ pub fn entry(cell: &str) -> Option<Option<u32>> {
     whole_number(cell).filter(|_| !is_row).map(Some)
 }
 
+/// Up to nine digits, with no 0 in front.
+fn plain_number(cell: &[u8]) -> Option<u32> {
+    let append = |number, &byte| Some(10 * number + char::from(byte).to_digit(10)?);
+    match cell {
+        [b'0'] => Some(0),
+        [b'1'..=b'9', ..] if cell.len() <= 9 => cell.iter().try_fold(0, append),
+        _ => None,
+    }
+}
+
 impl Columns {
     /// Has at most one entry more than [`MAX_QUEENS`].
     pub fn parse(text: &str) -> Option<Self> {
@@ -71,20 +81,11 @@ impl Columns {
         let text = inside.unwrap_or(text).as_bytes();
         let between =
             *text.iter().find(|byte| !byte.is_ascii_digit()).filter(|it| b" ,".contains(it))?;
-        // Whether a number has one digit or two is unpredictable, so nothing here branches on that.
-        let length = 1 + text.iter().filter(|byte| !byte.is_ascii_digit()).count();
-        let mut entries = vec![None; length.min(MAX_QUEENS + 1)];
-        let (mut count, mut number, mut digits, mut is_plain) = (0, 0u32, 0, true);
-        for &byte in text {
-            let (is_digit, digit) = (byte.is_ascii_digit(), u32::from(byte & 0xf));
-            let is_sound_digit = is_digit & (digits < 9) & ((digits == 0) | (number > 0));
-            is_plain &= is_sound_digit | (byte == between) & (digits > 0);
-            number = u32::from(is_digit) * number.wrapping_mul(10).wrapping_add(digit);
-            digits = u32::from(is_digit) * (digits + 1);
-            count += usize::from(!is_digit);
-            *entries.get_mut(count)? = Some(number);
+        let mut entries = Vec::with_capacity(text.len().div_ceil(2).min(MAX_QUEENS + 1));
+        for cell in text.split(|&byte| byte == between).take(MAX_QUEENS + 1) {
+            entries.push(Some(plain_number(cell)?));
         }
-        (is_plain && digits > 0).then_some(Columns { entries, form: ListForm::Plain })
+        Some(Columns { entries, form: ListForm::Plain })
     }
 
     pub fn of_digits(digits: impl Iterator<Item = char>) -> Self {

@@ -38,7 +38,7 @@ pub enum Role {
 }
 
 /// A board as a file shows it. Every square is on the board.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Drawing {
     pub size: usize,
     pub queens: Vec<Square>,

@@ -17,7 +17,7 @@ const MAX_QUOTED_CHARACTERS: usize = 200;
 pub struct Found<'a> {
     pub line: usize,
     /// The board, or why it is none, such as a queen that is off the board.
-    pub reading: Result<Drawing, String>,
+    pub reading: &'a Result<Drawing, String>,
     written: &'a Written,
     text: &'a str,
 }
@@ -51,7 +51,7 @@ pub fn read_solutions(mut input: Input, rules: &Rules, visit: VisitBoard) -> Out
         (listing.surroundings.boards(), listing.empty_list, rules.size)
     {
         let written = Written::Columns(Columns::default());
-        visit(Found { line, reading: Ok(Drawing::default()), written: &written, text: "" })?;
+        visit(Found { line, reading: &Ok(Drawing::default()), written: &written, text: "" })?;
     }
     Ok(listing.surroundings)
 }
@@ -159,11 +159,13 @@ impl Listing {
             }
             Written::Fen(fen) => fen.drawing(),
         };
-        if let Ok(Drawing { size, .. }) = reading {
-            reading = self.require_size(size).and(reading);
+        if let Ok(Drawing { size, .. }) = reading
+            && let Err(fault) = self.require_size(size)
+        {
+            reading = Err(fault);
         }
         self.surroundings.add_board(written, item)?;
-        Ok(visit(Found { line: item.line, reading, written, text: item.text })?)
+        Ok(visit(Found { line: item.line, reading: &reading, written, text: item.text })?)
     }
 
     fn require_size(&self, size: usize) -> Result<(), String> {

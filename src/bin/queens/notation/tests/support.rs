@@ -16,7 +16,7 @@ fn message(failure: Failure) -> String {
 pub fn read(bytes: impl AsRef<[u8]>, rules: Rules) -> Result<Vec<Result<Drawing, String>>, String> {
     let mut boards = Vec::new();
     let surroundings = read_solutions(input(bytes), &rules, &mut |found| {
-        boards.push(found.reading);
+        boards.push(found.reading.clone());
         Ok(())
     });
     surroundings.and_then(|it| it.check_totals(false)).map_err(message)?;
