@@ -39,7 +39,9 @@ while_script_lives() {
     flock --shared "$work/alive" sh -c 'kill "$0"' "$command" &>/dev/null &
     watcher=$!
     wait "$command" || status=$?
-    kill "$watcher" 2>/dev/null || true
+    # A watcher that has only just been forked is still a copy of this shell. It could miss a gentler
+    # signal, or answer it by running this shell's EXIT trap.
+    { kill -KILL "$watcher" && wait "$watcher"; } 2>/dev/null || true
     return "$status"
 }
 

@@ -41,6 +41,19 @@ QUEENS
 chmod +x bin/*
 seq -f node%.0f "$hosts" >hosts.txt
 
+# The watcher of a quick command must neither run its caller's EXIT trap nor outlive the command.
+(
+    # shellcheck source=scripts/ssh-common.sh
+    source "$scripts/ssh-common.sh"
+    mkdir "$work"
+    exec 9>"$work/alive"
+    flock 9
+    trap 'echo >>exits' EXIT
+    for _ in {1..1000}; do while_script_lives true; done
+    jobs -rp
+) &>errors
+[[ $(wc -l <exits) -eq 1 && ! -s errors ]] || fail "a watcher did not end cleanly"
+
 # Queens that attack each other leave no solution, and so no unit for any host.
 total=$(PATH=$RIG/bin:$PATH "$scripts/ssh-count.sh" 8 hosts.txt none --place a1,b2 2>errors) || true
 [[ $total == 0 ]] || fail "a board without solutions gave '$total'"
