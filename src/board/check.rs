@@ -129,7 +129,7 @@ fn accepts_as_many_placements_as_the_oeis_counts() {
 }
 
 #[test]
-fn the_longest_diagonals_and_the_corners_count_on_small_and_large_boards() {
+fn queens_in_two_corners_attack_each_other_on_boards_either_side_of_size_32() {
     for last in 29..35 {
         let size = last as usize + 1;
         for pair in [[(0, 0), (last, last)], [(0, last), (last, 0)], [(last, 0), (last, last)]] {
